@@ -1,0 +1,42 @@
+# The language level and warnings that all of the project's own code is held to.
+function(tessera_set_standards target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wold-style-cast
+        -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
+        # Descriptor structs are meant to be filled in part.
+        -Wno-missing-field-initializers)
+    target_link_libraries(${target} PRIVATE fmt::fmt)
+endfunction()
+
+# Defines tessera::<name> from the calling folder. A module sees only the headers of the modules that it
+# links, which is what keeps includes pointing one way.
+function(tessera_add_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+    set(target tessera_${name})
+    add_library(${target} STATIC ${arg_SOURCES})
+    add_library(tessera::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(${target}
+        PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        PRIVATE src)
+    target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    tessera_set_standards(${target})
+endfunction()
+
+# Defines the test program <name>_tests, and registers each of its cases with CTest.
+function(tessera_add_tests name)
+    if(NOT TESSERA_BUILD_TESTS)
+        return()
+    endif()
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    set(target ${name}_tests)
+    add_executable(${target} ${arg_SOURCES})
+    target_include_directories(${target} PRIVATE src)
+    target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} tessera_test_support GTest::gmock_main)
+    tessera_set_standards(${target})
+    # Test bodies are not hot, and optimising their macros triples the time to build them.
+    target_compile_options(${target} PRIVATE -O0)
+    gtest_discover_tests(${target} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()

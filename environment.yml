@@ -1,0 +1,34 @@
+# Everything that building, testing and running Tessera needs. ./run creates it in .env/build.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Tools
+  - gxx=15.3.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - mold=2.40.4
+  # Vulkan
+  - libvulkan-headers=1.4.341.0
+  - libvulkan-loader=1.4.341.0
+  - vulkan-validation-layers=1.4.341.0
+  - vulkan-memory-allocator=3.3.0
+  - mesa-lavapipe=26.2.3
+  - shaderc=2026.3
+  - libegl=1.7.0 # NVIDIA's Vulkan driver needs it, and CUDA containers lack it
+  # Libraries
+  - cli11=2.7.2
+  - entt=3.16.0
+  - fmt=12.1.0
+  - glm=1.0.3
+  - libjpeg-turbo=3.2.0
+  - libpng=1.6.59
+  - meshoptimizer=1.0.1
+  - openexr=3.4.15
+  - simdjson=4.6.11
+  - tbb-devel=2023.1.0
+  - zlib=1.3.2
+  # Tests
+  - gtest=1.18.0
+  - libwebp-base=1.6.0

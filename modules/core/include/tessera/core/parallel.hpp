@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace tessera {
+
+/// Calls `body(begin, end)` on all cores, for ranges of about `grain` items or more that cover [0, count).
+/// An exception from `body` cancels the remaining ranges and is rethrown here.
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t begin, std::size_t end)>& body);
+
+/// The same, for items that are each worth a task of their own.
+void parallel_for(std::size_t count, const std::function<void(std::size_t index)>& body);
+
+} // namespace tessera

@@ -1,0 +1,12 @@
+#include "tessera/core/log.hpp"
+
+#include <fmt/base.h>
+
+namespace tessera {
+
+void log_to_stderr(Severity severity, std::string_view message) {
+    const char* label = severity == Severity::error ? "error: " : "warning: ";
+    fmt::print(stderr, "tessera: {}{}\n", severity == Severity::notice ? "" : label, message);
+}
+
+} // namespace tessera
