@@ -5,10 +5,12 @@ channels:
 dependencies:
   # Tools
   - gxx=15.3.0
+  - binutils=2.46.1
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
   - mold=2.40.4
+  - patchelf=0.19.2
   # Vulkan
   - libvulkan-headers=1.4.341.0
   - libvulkan-loader=1.4.341.0
