@@ -36,20 +36,17 @@ fetch_micromamba() (
 )
 
 install_packages() {
-    local arguments=(env create --yes --prefix "$1" --file "$2")
-    local only_conda_forge=(--override-channels --channel conda-forge)
-    if command -v micromamba >/dev/null; then
-        micromamba "${arguments[@]}" "${only_conda_forge[@]}"
-    elif command -v mamba >/dev/null; then
-        mamba "${arguments[@]}"
-    elif command -v conda >/dev/null; then
-        conda "${arguments[@]}"
-    else
-        local own=$root/.env/micromamba cache=$root/.env/cache
-        [[ -x $own ]] || fetch_micromamba "$own"
-        MAMBA_ROOT_PREFIX=$cache CONDA_PKGS_DIRS=$cache/pkgs XDG_CACHE_HOME=$cache \
-            "$own" "${arguments[@]}" "${only_conda_forge[@]}"
+    local tool packages
+    # Naming the packages is the one way in which all three tools ignore the user's own channels.
+    mapfile -t packages < <(sed -En '/^dependencies:/,$ s/^ *- *([^[:space:]]+).*/\1/p' "$2")
+    if ! tool=$(type -P micromamba || type -P mamba || type -P conda); then
+        local cache=$root/.env/cache
+        local -x MAMBA_ROOT_PREFIX=$cache CONDA_PKGS_DIRS=$cache/pkgs XDG_CACHE_HOME=$cache
+        tool=$root/.env/micromamba
+        [[ -x $tool ]] || fetch_micromamba "$tool"
     fi
+    env -u CONDA_PREFIX "$tool" create --yes --prefix "$1" --override-channels --channel conda-forge \
+        "${packages[@]}"
 }
 
 # Usage: ensure_environment NAME FILE [STALE_FOLDERS]. The folders are deleted with an outdated environment.
@@ -66,10 +63,7 @@ ensure_environment() {
     mkdir -p "$root/.env"
     : >"$stamp"
     rm -rf "$prefix" "${@:3}"
-    (
-        unset CONDA_PREFIX
-        install_packages "$prefix" "$file"
-    )
+    install_packages "$prefix" "$file"
     escape_spaces_in_gcc_specs "$prefix"
     echo "$wanted" >"$stamp"
 } >&2

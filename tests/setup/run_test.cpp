@@ -22,7 +22,7 @@ using testing::HasSubstr;
 constexpr const char* mock_micromamba = R"(#!/bin/bash
 while [[ $1 != --prefix ]]; do shift; done
 mkdir -p "$2/bin" "${CONDA_PKGS_DIRS:-$2}"
-! grep -q unsolvable "$4" || exit 1
+[[ $* != *unsolvable* ]] || exit 1
 cat >"$2/bin/cmake" <<'CMAKE'
 #!/bin/bash
 [[ $1 == -S ]] || { echo "ninja: no work to do."; exit; }
@@ -49,7 +49,7 @@ protected:
         for (const char* name : {"run", "scripts", "environment.yml"}) {
             fs::copy(fs::path(TESSERA_SOURCE_DIR) / name, checkout / name, fs::copy_options::recursive);
         }
-        ASSERT_EQ(shell("mkdir tools caller && for tool in bash cat chmod curl dirname flock grep mkdir mv "
+        ASSERT_EQ(shell("mkdir tools caller && for tool in bash cat chmod curl dirname env flock mkdir mv "
                         "nproc realpath rm sed sha256sum uname; do ln -s \"$(command -v $tool)\" tools; done")
                       .status,
                   0);
