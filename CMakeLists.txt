@@ -19,6 +19,8 @@ find_package(fmt CONFIG REQUIRED)
 
 add_subdirectory(modules/core)
 add_subdirectory(modules/assets)
+add_subdirectory(modules/gpu)
+add_subdirectory(modules/graph)
 
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(tests)

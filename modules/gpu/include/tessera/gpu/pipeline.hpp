@@ -1,0 +1,47 @@
+#pragma once
+
+#include "tessera/gpu/device.hpp"
+
+#include <vulkan/vulkan_core.h>
+
+#include <span>
+
+namespace tessera::gpu {
+
+using SpirV = std::span<const std::uint32_t>;
+
+/// Every pipeline has the same layout: the bindless table as set 0, and this many bytes of push constants.
+inline constexpr std::uint32_t push_constant_bytes = 128;
+
+struct ComputePipelineDesc {
+    std::string name;
+    SpirV shader;
+    std::vector<std::uint32_t> constants; ///< specialisation constants 0, 1, ...
+};
+
+/// Draws triangle lists with no vertex input, face culling or blending.
+struct GraphicsPipelineDesc {
+    std::string name;
+    SpirV vertex_shader;
+    SpirV fragment_shader;
+    std::vector<std::uint32_t> constants;
+    std::vector<VkFormat> color_formats;
+};
+
+/// A shared handle, like Buffer.
+class Pipeline {
+public:
+    Pipeline() = default;
+    Pipeline(const Device& device, const ComputePipelineDesc& desc);
+    Pipeline(const Device& device, const GraphicsPipelineDesc& desc);
+
+    explicit operator bool() const { return impl_ != nullptr; }
+    [[nodiscard]] VkPipeline handle() const;
+    [[nodiscard]] VkPipelineBindPoint bind_point() const;
+
+private:
+    struct Impl;
+    std::shared_ptr<Impl> impl_;
+};
+
+} // namespace tessera::gpu

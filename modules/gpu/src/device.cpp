@@ -1,0 +1,160 @@
+#include "context.hpp"
+
+#include <algorithm>
+
+namespace tessera::gpu {
+
+Context::Context(const DeviceDesc& desc) : log(desc.log), adapter(choose_adapter(desc)) {
+    VkPhysicalDeviceVulkan13Properties v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
+    VkPhysicalDeviceVulkan11Properties v11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, &v13};
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &v11};
+    vkGetPhysicalDeviceProperties2(adapter.handle, &all);
+    properties = all.properties;
+    max_buffer_bytes = std::min(v11.maxMemoryAllocationSize, v13.maxBufferSize);
+
+    const Instance& instance = *adapter.instance;
+    set_object_name = instance.function<PFN_vkSetDebugUtilsObjectNameEXT>("vkSetDebugUtilsObjectNameEXT");
+    begin_label = instance.function<PFN_vkCmdBeginDebugUtilsLabelEXT>("vkCmdBeginDebugUtilsLabelEXT");
+    end_label = instance.function<PFN_vkCmdEndDebugUtilsLabelEXT>("vkCmdEndDebugUtilsLabelEXT");
+
+    open_device();
+    create_allocator();
+    bindless.emplace(device);
+    pipeline_cache.emplace(device, properties);
+}
+
+Context::~Context() {
+    vkDeviceWaitIdle(device);
+    for (const auto& [ticket, destroy] : retired) {
+        destroy();
+    }
+}
+
+void Context::open_device() {
+    const auto families =
+        enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
+    constexpr VkQueueFlags general = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    const auto main = std::ranges::find_if(
+        families, [](const VkQueueFamilyProperties& family) { return (family.queueFlags & general) == general; });
+    check(main == families.end() ? VK_ERROR_INITIALIZATION_FAILED : VK_SUCCESS, "find a graphics queue");
+    const auto transfer = std::ranges::find_if(families, [](const VkQueueFamilyProperties& family) {
+        return (family.queueFlags & ~VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT &&
+               family.timestampValidBits > 0;
+    });
+
+    const float priority = 1;
+    std::vector<VkDeviceQueueCreateInfo> queue_infos;
+    for (const auto family : {main, transfer}) {
+        if (family != families.end()) {
+            timestamp_bits = std::min(timestamp_bits, family->timestampValidBits);
+            queue_infos.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                   .queueFamilyIndex = static_cast<std::uint32_t>(family - families.begin()),
+                                   .queueCount = 1,
+                                   .pQueuePriorities = &priority});
+        }
+    }
+    Features features;
+    for (const auto& [name, enabled] : features.required()) {
+        *enabled = VK_TRUE;
+    }
+    const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                  .pNext = &features.chain,
+                                  .queueCreateInfoCount = static_cast<std::uint32_t>(queue_infos.size()),
+                                  .pQueueCreateInfos = queue_infos.data()};
+    check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open " + adapter.info.name);
+    cleanup.add([this] { vkDestroyDevice(device, nullptr); });
+
+    for (std::size_t index = 0; index < queue_infos.size(); ++index) {
+        queues[index].family = queue_infos[index].queueFamilyIndex;
+        open_queue(queues[index]);
+    }
+}
+
+void Context::open_queue(QueueState& state) {
+    vkGetDeviceQueue(device, state.family, 0, &state.handle);
+    const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                         .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+    const VkSemaphoreCreateInfo info{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &type};
+    check(vkCreateSemaphore(device, &info, nullptr, &state.timeline), "create a timeline");
+    cleanup.add([this, &state] { vkDestroySemaphore(device, state.timeline, nullptr); });
+}
+
+void Context::create_allocator() {
+    const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                      .physicalDevice = adapter.handle,
+                                      .device = device,
+                                      // Mapping a block pins it, which is slow for the default 256 MiB.
+                                      .preferredLargeHeapBlockSize = 64U << 20U,
+                                      .instance = adapter.instance->handle(),
+                                      .vulkanApiVersion = VK_API_VERSION_1_3};
+    check(vmaCreateAllocator(&info, &allocator), "create the memory allocator");
+    cleanup.add([this] { vmaDestroyAllocator(allocator); });
+}
+
+Ticket Context::completed() {
+    Ticket ticket = 0;
+    check(vkGetSemaphoreCounterValue(device, queue(Queue::main).timeline, &ticket), "query the GPU's progress");
+    return ticket;
+}
+
+void Context::retire(std::function<void()> destroy) {
+    // The commands being recorded may refer to the object too.
+    retired.emplace_back(queue(Queue::main).submitted + (recording ? 1 : 0), std::move(destroy));
+}
+
+void Context::collect() {
+    for (const Ticket done = completed(); !retired.empty() && retired.front().first <= done; retired.pop_front()) {
+        retired.front().second();
+    }
+}
+
+Device::Device(const DeviceDesc& desc) : context_(std::make_shared<Context>(desc)) {}
+
+const DeviceInfo& Device::info() const {
+    return context_->adapter.info;
+}
+
+const Log& Device::log() const {
+    return context_->log;
+}
+
+bool Device::has_transfer_queue() const {
+    return context_->queue(Queue::transfer).handle != VK_NULL_HANDLE;
+}
+
+std::uint64_t Device::max_buffer_bytes() const {
+    return context_->max_buffer_bytes;
+}
+
+std::uint32_t Device::max_image_side() const {
+    return context_->properties.limits.maxImageDimension2D;
+}
+
+std::uint64_t Device::allocated_bytes() const {
+    std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> heaps{};
+    vmaGetHeapBudgets(context_->allocator, heaps.data());
+    std::uint64_t total = 0;
+    for (const VmaBudget& heap : heaps) {
+        total += heap.statistics.allocationBytes;
+    }
+    return total;
+}
+
+bool Device::is_done(Ticket ticket) const {
+    return ticket <= context_->completed();
+}
+
+void Device::wait(Ticket ticket) const {
+    const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                   .semaphoreCount = 1,
+                                   .pSemaphores = &context_->queue(Queue::main).timeline,
+                                   .pValues = &ticket};
+    check(vkWaitSemaphores(context_->device, &info, UINT64_MAX), "finish the frame");
+    context_->collect();
+}
+
+void Device::wait_idle() const {
+    wait(context_->queue(Queue::main).submitted);
+}
+
+} // namespace tessera::gpu
