@@ -1,3 +1,20 @@
-add_library(tessera_assets INTERFACE)
-add_library(tessera::assets ALIAS tessera_assets)
-target_include_directories(tessera_assets INTERFACE include)
+find_package(libdeflate CONFIG REQUIRED)
+find_package(libjpeg-turbo CONFIG REQUIRED)
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(OpenEXR CONFIG REQUIRED)
+find_package(PNG REQUIRED)
+find_package(simdjson CONFIG REQUIRED)
+
+tessera_add_module(assets
+    SOURCES
+        src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp src/clusters/simplify.cpp
+        src/gltf/accessor.cpp src/gltf/document.cpp src/gltf/gltf.cpp src/gltf/images.cpp
+        src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/nodes.cpp
+        src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp src/image/png.cpp
+        src/mesh/mesh.cpp src/mesh/normals.cpp src/mesh/shapes.cpp src/mesh/tangents.cpp
+        src/model/loading.cpp src/model/model.cpp src/model/references.cpp
+        src/json.cpp
+    PUBLIC tessera::core
+    PRIVATE
+        libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR
+        PNG::PNG simdjson::simdjson)

@@ -1,0 +1,202 @@
+#include "clusters/patch.hpp"
+
+#include "mesh/vertices.hpp"
+#include "tessera/core/parallel.hpp"
+
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace tessera {
+namespace {
+
+/// Few enough to stay in a core's cache, and enough that the cuts between chunks spoil few clusters.
+constexpr std::size_t chunk_triangles = std::size_t{128} * max_cluster_triangles;
+constexpr float cone_weight = 0.25F; // how much compactness is given up for narrower cones
+
+/// `triangles` holds three bytes for each, which index `vertices`, which index `positions`.
+void add_cluster(ClusteredMesh& result, std::span<const vec3> positions,
+                 std::span<const std::uint32_t> vertices, std::span<const std::uint8_t> triangles) {
+    const meshopt_Bounds bounds =
+        meshopt_computeMeshletBounds(vertices.data(), triangles.data(), triangles.size() / 3, &positions[0].x,
+                                     positions.size(), sizeof(vec3));
+    Cluster cluster{.bounds = {positions[vertices[0]], 0},
+                    .parent = {.error = std::numeric_limits<float>::infinity()},
+                    .first_vertex = static_cast<std::uint32_t>(result.vertices.size()),
+                    .vertex_count = static_cast<std::uint32_t>(vertices.size()),
+                    .first_triangle = static_cast<std::uint32_t>(result.triangles.size()),
+                    .triangle_count = static_cast<std::uint32_t>(triangles.size() / 3)};
+    // meshoptimizer skips triangles whose area is zero as a float, and with none left it has no answer.
+    if (bounds.radius > 0 && std::isfinite(bounds.radius)) {
+        cluster.bounds.center = {bounds.center[0], bounds.center[1], bounds.center[2]};
+        cluster.cone_axis = {bounds.cone_axis[0], bounds.cone_axis[1], bounds.cone_axis[2]};
+        cluster.cone_cutoff = bounds.cone_cutoff;
+    }
+    double squared_radius = 0;
+    for (const std::uint32_t vertex : vertices) {
+        const dvec3 offset = dvec3(positions[vertex]) - dvec3(cluster.bounds.center);
+        squared_radius = std::max(squared_radius, glm::dot(offset, offset));
+    }
+    cluster.bounds.radius = radius_for(std::sqrt(squared_radius));
+    cluster.self.bounds = cluster.parent.bounds = cluster.bounds;
+
+    result.clusters.push_back(cluster);
+    result.vertices.insert(result.vertices.end(), vertices.begin(), vertices.end());
+    result.triangles.resize(cluster.first_triangle + cluster.triangle_count);
+    for (std::size_t triangle = 0; triangle < cluster.triangle_count; ++triangle) {
+        const uvec3 corners(triangles[triangle * 3], triangles[(triangle * 3) + 1],
+                            triangles[(triangle * 3) + 2]);
+        result.triangles[cluster.first_triangle + triangle] =
+            corners.x | (corners.y << 8U) | (corners.z << 16U);
+    }
+}
+
+/// The quick way for triangles that fit one cluster. Returns false if they do not.
+bool add_only_cluster(ClusteredMesh& result, std::span<const vec3> positions,
+                      std::span<const std::uint32_t> indices) {
+    constexpr std::size_t most_corners = std::size_t{3} * max_cluster_triangles;
+    if (indices.size() > most_corners) {
+        return false;
+    }
+    std::array<std::uint32_t, most_corners> vertices{};
+    std::array<std::uint8_t, most_corners> triangles{};
+    std::span<std::uint32_t> used(vertices.data(), 0);
+    for (std::size_t corner = 0; corner < indices.size(); ++corner) {
+        const std::size_t slot = std::ranges::find(used, indices[corner]) - used.begin();
+        vertices[slot] = indices[corner];
+        used = {vertices.data(), std::max(used.size(), slot + 1)};
+        triangles[corner] = static_cast<std::uint8_t>(slot);
+    }
+    if (used.size() > max_cluster_vertices) {
+        return false;
+    }
+    add_cluster(result, positions, used, std::span(triangles).first(indices.size()));
+    return true;
+}
+
+void add_clusters(ClusteredMesh& result, std::span<const vec3> positions,
+                  std::span<const std::uint32_t> indices) {
+    std::vector<meshopt_Meshlet> meshlets(
+        meshopt_buildMeshletsBound(indices.size(), max_cluster_vertices, max_cluster_triangles));
+    std::vector<std::uint32_t> vertices(indices.size());
+    std::vector<std::uint8_t> triangles(indices.size());
+    meshlets.resize(meshopt_buildMeshlets(meshlets.data(), vertices.data(), triangles.data(), indices.data(),
+                                          indices.size(), &positions[0].x, positions.size(), sizeof(vec3),
+                                          max_cluster_vertices, max_cluster_triangles, cone_weight));
+    for (const meshopt_Meshlet& meshlet : meshlets) {
+        add_cluster(
+            result, positions, std::span(vertices).subspan(meshlet.vertex_offset, meshlet.vertex_count),
+            std::span(triangles).subspan(meshlet.triangle_offset, std::size_t{meshlet.triangle_count} * 3));
+    }
+}
+
+struct PlacedTriangle {
+    vec3 place;
+    std::uint32_t triangle;
+};
+
+/// Reorders triangles so that each run of `run` lies together, by halving along the longest axis.
+void sort_into_runs(std::span<PlacedTriangle> triangles, std::size_t run) {
+    if (triangles.size() <= run) {
+        return;
+    }
+    vec3 low = triangles[0].place;
+    vec3 high = low;
+    for (const PlacedTriangle& triangle : triangles) {
+        low = glm::min(low, triangle.place);
+        high = glm::max(high, triangle.place);
+    }
+    const vec3 size = high - low;
+    const int longer = size.x >= size.y ? 0 : 1;
+    const int axis = size[longer] >= size.z ? longer : 2;
+    const std::size_t half = divide_up(triangles.size(), run) / 2 * run;
+    std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half), {},
+                             [axis](const PlacedTriangle& triangle) { return triangle.place[axis]; });
+    const std::array halves{triangles.first(half), triangles.subspan(half)};
+    parallel_for(2, [&](std::size_t side) { sort_into_runs(halves[side], run); });
+}
+
+std::vector<PlacedTriangle> place_triangles(const MeshData& mesh, std::span<const std::uint32_t> indices) {
+    std::vector<PlacedTriangle> triangles(indices.size() / 3);
+    parallel_ranges(triangles.size(), chunk_triangles, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t triangle = begin; triangle < end; ++triangle) {
+            const auto third = [&](std::size_t corner) {
+                return mesh.positions[indices[(triangle * 3) + corner]] * (1.0F / 3);
+            };
+            triangles[triangle] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(triangle)};
+        }
+    });
+    return triangles;
+}
+
+} // namespace
+
+Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices) {
+    Patch patch;
+    patch.indices.reserve(indices.size());
+    // Open addressing with Fibonacci hashing; a table of one entry for each vertex of the mesh would make
+    // the time quadratic.
+    std::vector<std::uint32_t> table(std::bit_ceil(indices.size() + (indices.size() / 4) + 2), no_index);
+    const int shift = 64 - std::countr_zero(table.size());
+    for (const std::uint32_t vertex : indices) {
+        std::size_t slot = (vertex * 0x9E3779B97F4A7C15ULL) >> shift;
+        while (table[slot] != no_index && patch.vertices[table[slot]] != vertex) {
+            slot = (slot + 1) & (table.size() - 1);
+        }
+        if (table[slot] == no_index) {
+            table[slot] = static_cast<std::uint32_t>(patch.vertices.size());
+            patch.vertices.push_back(vertex);
+        }
+        patch.indices.push_back(table[slot]);
+    }
+    patch.positions = gather(mesh.positions, patch.vertices);
+    return patch;
+}
+
+ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices) {
+    ClusteredMesh result;
+    if (!add_only_cluster(result, patch.positions, indices)) {
+        add_clusters(result, patch.positions, indices);
+    }
+    result.vertices = gather(patch.vertices, result.vertices);
+    return result;
+}
+
+ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices) {
+    ClusteredMesh result;
+    if (add_only_cluster(result, mesh.positions, indices)) {
+        return result;
+    }
+    std::vector<PlacedTriangle> triangles = place_triangles(mesh, indices);
+    sort_into_runs(triangles, chunk_triangles);
+
+    std::vector<ClusteredMesh> parts(divide_up(triangles.size(), chunk_triangles));
+    parallel_for(parts.size(), [&](std::size_t part) {
+        const std::size_t begin = part * chunk_triangles;
+        const std::size_t count = std::min(chunk_triangles, triangles.size() - begin);
+        std::vector<std::uint32_t> chunk(count * 3);
+        for (std::size_t index = 0; index < count; ++index) {
+            std::copy_n(&indices[std::size_t{triangles[begin + index].triangle} * 3], 3, &chunk[index * 3]);
+        }
+        const Patch patch = make_patch(mesh, chunk);
+        parts[part] = split_patch(patch, patch.indices);
+    });
+    for (const ClusteredMesh& part : parts) {
+        append(result, part);
+    }
+    return result;
+}
+
+void append(ClusteredMesh& whole, const ClusteredMesh& part) {
+    for (Cluster cluster : part.clusters) {
+        cluster.first_vertex += static_cast<std::uint32_t>(whole.vertices.size());
+        cluster.first_triangle += static_cast<std::uint32_t>(whole.triangles.size());
+        whole.clusters.push_back(cluster);
+    }
+    whole.vertices.insert(whole.vertices.end(), part.vertices.begin(), part.vertices.end());
+    whole.triangles.insert(whole.triangles.end(), part.triangles.begin(), part.triangles.end());
+}
+
+} // namespace tessera

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "gltf/document.hpp"
+
+namespace tessera::gltf {
+
+/// A typed array in a buffer. Once it is constructed, all of its bytes are known to be there.
+class Accessor {
+public:
+    /// `index` refers to one of the document's accessors.
+    Accessor(const Document& document, const Json& index);
+
+    [[nodiscard]] std::size_t count() const { return dense_.count; }
+    [[nodiscard]] std::size_t components() const { return dense_.components; }
+
+    /// Finite floats, with normalised integers scaled. Components that the file lacks keep those of
+    /// `padding`; it is an error to have fewer than `fewest_components`, or more than the vector.
+    template <typename Vector>
+    [[nodiscard]] std::vector<Vector> vectors(std::size_t fewest_components = Vector::length(),
+                                              const Vector& padding = Vector(0)) const {
+        expect_components(fewest_components, Vector::length());
+        std::vector<Vector> values(count(), padding);
+        read_floats({reinterpret_cast<float*>(values.data()), count() * Vector::length()}, Vector::length());
+        return values;
+    }
+
+    /// Unsigned scalars, each less than `limit`.
+    [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t limit) const;
+
+    struct Elements {
+        std::span<const std::byte> bytes; ///< empty if all are zero
+        std::size_t count = 0;
+        std::size_t components = 1;
+        std::uint64_t component_type = 0;
+        std::size_t stride = 0;
+    };
+
+private:
+    void expect_components(std::size_t fewest, std::size_t most) const;
+    void read_floats(std::span<float> target, std::size_t width) const;
+    template <typename T>
+    void read(std::span<T> target, std::size_t width) const;
+
+    Json json_;
+    Elements dense_;
+    Elements sparse_indices_;
+    Elements sparse_values_;
+};
+
+} // namespace tessera::gltf

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "json.hpp"
+#include "model/references.hpp"
+
+namespace tessera::gltf {
+
+/// A glTF file of a version and with extensions that can be read: its JSON and the bytes that this refers to.
+class Document {
+public:
+    Document(const std::filesystem::path& path, const Blob& file);
+
+    /// A top-level property, such as "accessors".
+    [[nodiscard]] Json operator[](std::string_view key) const { return json_.root()[key]; }
+
+    /// The bytes of the buffer view that `index` refers to.
+    [[nodiscard]] std::span<const std::byte> view(const Json& index) const;
+    /// The bytes that a URI holds or names.
+    [[nodiscard]] Blob read(const Json& uri) const;
+
+    /// Not for parallel jobs, whose order would change that of the warnings.
+    void warn(std::string_view message);
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    struct Chunks {
+        std::string_view json;
+        std::span<const std::byte> binary;
+    };
+
+    Document(const std::filesystem::path& path, const Blob& file, const Chunks& chunks);
+    [[nodiscard]] static Chunks split_chunks(const std::filesystem::path& path,
+                                             std::span<const std::byte> file);
+    void check_version() const;
+    void check_extensions();
+    void read_buffers(const Blob& binary_chunk);
+
+    std::filesystem::path path_;
+    JsonDocument json_;
+    std::vector<Blob> buffers_;
+    std::vector<std::string> warnings_;
+};
+
+} // namespace tessera::gltf

@@ -1,0 +1,130 @@
+#include "tessera/assets/mesh.hpp"
+
+#include "mesh/vertices.hpp"
+#include "tessera/core/error.hpp"
+
+#include <fmt/format.h>
+#include <meshoptimizer.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace tessera {
+namespace {
+
+template <typename Vector>
+void validate_attribute(std::string_view name, const std::vector<Vector>& values, std::size_t vertex_count) {
+    if (!values.empty() && values.size() != vertex_count) {
+        throw Error(fmt::format("the mesh has {} positions but {} {}; an attribute needs one value for each "
+                                "position, or none",
+                                vertex_count, values.size(), name));
+    }
+    for (std::size_t vertex = 0; vertex < values.size(); ++vertex) {
+        for (int axis = 0; axis < Vector::length(); ++axis) {
+            if (!std::isfinite(values[vertex][axis])) {
+                throw Error(fmt::format("the mesh's {}[{}] is not finite", name, vertex));
+            }
+        }
+    }
+}
+
+} // namespace
+
+void validate(const MeshData& mesh) {
+    const std::size_t vertex_count = mesh.positions.size();
+    for_each_attribute(mesh, [&](std::string_view name, const auto& values) {
+        validate_attribute(name, values, vertex_count);
+    });
+
+    const bool indexed = !mesh.indices.empty();
+    const std::size_t corners = indexed ? mesh.indices.size() : vertex_count;
+    if (corners % 3 != 0) {
+        throw Error(fmt::format("the mesh's {} {} do not make whole triangles; use a multiple of 3", corners,
+                                indexed ? "indices" : "positions"));
+    }
+    if (indexed && std::ranges::max(mesh.indices) >= vertex_count) {
+        throw Error(fmt::format("the mesh's index {} is out of range for its {} vertices",
+                                std::ranges::max(mesh.indices), vertex_count));
+    }
+}
+
+Bounds compute_bounds(const MeshData& mesh) {
+    Bounds bounds;
+    for (const vec3& position : mesh.positions) {
+        bounds.include(position);
+    }
+    return bounds;
+}
+
+void deduplicate_vertices(MeshData& mesh) {
+    std::vector<std::uint32_t> firsts = first_equal_vertices(mesh);
+    mesh.indices = mesh.indices.empty() ? std::move(firsts) : gather(firsts, mesh.indices);
+    remove_unused_vertices(mesh);
+}
+
+std::vector<std::uint32_t> sequence(std::size_t count) {
+    std::vector<std::uint32_t> values(count);
+    std::iota(values.begin(), values.end(), 0U);
+    return values;
+}
+
+void gather_vertices(MeshData& mesh, std::span<const std::uint32_t> sources) {
+    for_each_attribute(mesh, [&](std::string_view, auto& values) {
+        if (!values.empty()) {
+            values = gather(values, sources);
+        }
+    });
+}
+
+std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh) {
+    // meshoptimizer hashes the positions, and asks about the other attributes only when those are equal.
+    const auto equal = [&](std::uint32_t first, std::uint32_t second) {
+        bool same = true;
+        for_each_attribute(mesh, [&](std::string_view, const auto& values) {
+            same = same && (values.empty() || values[first] == values[second]);
+        });
+        return same;
+    };
+    const std::size_t count = mesh.positions.size();
+    std::vector<std::uint32_t> classes(count);
+    std::vector<std::uint32_t> firsts;
+    firsts.reserve(meshopt_generateVertexRemapCustom(classes.data(), nullptr, count,
+                                                     reinterpret_cast<const float*>(mesh.positions.data()),
+                                                     count, sizeof(vec3), equal));
+    for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
+        if (classes[vertex] == firsts.size()) { // classes are numbered as they are met
+            firsts.push_back(vertex);
+        }
+        classes[vertex] = firsts[classes[vertex]];
+    }
+    return classes;
+}
+
+std::vector<std::uint32_t> first_equal_positions(std::span<const vec3> positions) {
+    std::vector<std::uint32_t> firsts(positions.size());
+    meshopt_generatePositionRemap(firsts.data(), reinterpret_cast<const float*>(positions.data()),
+                                  positions.size(), sizeof(vec3));
+    return firsts;
+}
+
+void remove_unused_vertices(MeshData& mesh) {
+    std::vector<std::uint32_t> renumbered(mesh.positions.size(), no_index);
+    for (const std::uint32_t vertex : mesh.indices) {
+        renumbered[vertex] = 0;
+    }
+    if (std::ranges::find(renumbered, no_index) == renumbered.end()) {
+        return;
+    }
+    std::vector<std::uint32_t> used;
+    for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
+        if (renumbered[vertex] != no_index) {
+            renumbered[vertex] = static_cast<std::uint32_t>(used.size());
+            used.push_back(vertex);
+        }
+    }
+    mesh.indices = gather(renumbered, mesh.indices);
+    gather_vertices(mesh, used);
+}
+
+} // namespace tessera

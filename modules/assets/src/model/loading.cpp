@@ -1,0 +1,73 @@
+#include "model/loading.hpp"
+
+#include "mesh/vertices.hpp"
+#include "tessera/core/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace tessera {
+
+void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material) {
+    const unsigned uv_set = material.normal_map.sampling.uv_set;
+    if (!material.normal_map.texture || (uv_set == 0 ? mesh.uv0 : mesh.uv1).empty()) {
+        return;
+    }
+    if (mesh.normals.empty()) {
+        generate_normals(mesh, 0);
+    }
+    if (mesh.tangents.empty()) {
+        generate_tangents(mesh, uv_set);
+    }
+}
+
+void Jobs::add(std::uint64_t cost, std::function<void()> work) {
+    jobs_.push_back({cost + 1, std::move(work)});
+}
+
+void Jobs::run(const ModelOptions& options) const {
+    // Longest first, so that no core is left alone with a large image at the end.
+    std::vector<std::uint32_t> order = sequence(jobs_.size());
+    std::ranges::sort(order, std::greater(), [&](std::uint32_t job) { return jobs_[job].cost; });
+    std::uint64_t total = 0;
+    for (const Job& job : jobs_) {
+        total += job.cost;
+    }
+
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> first_failed = jobs_.size();
+    std::mutex mutex; // guards what follows, and keeps reports in order
+    std::exception_ptr failure;
+    std::uint64_t done = 0;
+    parallel_for(jobs_.size(), [&](std::size_t) {
+        const std::size_t job = order[next++];
+        if (job > first_failed) {
+            return;
+        }
+        try {
+            jobs_[job].work();
+        } catch (...) {
+            const std::scoped_lock lock(mutex);
+            if (job < first_failed) {
+                first_failed = job;
+                failure = std::current_exception();
+            }
+            return;
+        }
+        if (options.on_progress) {
+            const std::scoped_lock lock(mutex);
+            done += jobs_[job].cost;
+            options.on_progress(static_cast<float>(done) / static_cast<float>(total));
+        }
+    });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    if (jobs_.empty() && options.on_progress) {
+        options.on_progress(1);
+    }
+}
+
+} // namespace tessera

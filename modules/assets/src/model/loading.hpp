@@ -1,0 +1,47 @@
+#pragma once
+
+#include "model/references.hpp"
+#include "tessera/assets/model.hpp"
+
+/// What the model formats share.
+namespace tessera {
+
+/// These count what a file stores, not what its nodes place.
+inline constexpr std::uint64_t max_model_triangles = 200'000'000;
+inline constexpr std::uint64_t max_model_vertices = 400'000'000;
+inline constexpr std::uint64_t max_model_pixels = std::uint64_t{1} << 32U;
+
+[[nodiscard]] ModelData load_gltf(const std::filesystem::path& path, const Blob& file,
+                                  const ModelOptions& options);
+
+/// Calls `visit(map)` for each of a material's maps. This is the one list of them.
+template <typename Material, typename Visit>
+void for_each_map(Material& material, const Visit& visit) {
+    visit(material.base_color_map);
+    visit(material.metallic_roughness_map);
+    visit(material.normal_map);
+    visit(material.occlusion_map);
+    visit(material.emissive_map);
+}
+
+/// Gives an indexed mesh the normals and tangents that the material's normal map needs, if it has one.
+void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material);
+
+/// The slow part of a load: independent jobs that run on all cores and report their progress.
+class Jobs {
+public:
+    /// `cost` is in any unit that is about proportional to time, such as pixels.
+    void add(std::uint64_t cost, std::function<void()> work);
+
+    /// If jobs fail, the one that was added first decides the error, so a file always gives the same one.
+    void run(const ModelOptions& options) const;
+
+private:
+    struct Job {
+        std::uint64_t cost;
+        std::function<void()> work;
+    };
+    std::vector<Job> jobs_;
+};
+
+} // namespace tessera
