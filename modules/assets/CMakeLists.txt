@@ -13,6 +13,8 @@ tessera_add_module(assets
         src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp src/image/png.cpp
         src/mesh/mesh.cpp src/mesh/normals.cpp src/mesh/shapes.cpp src/mesh/tangents.cpp
         src/model/loading.cpp src/model/model.cpp src/model/references.cpp
+        src/obj/geometry.cpp src/obj/lines.cpp src/obj/maps.cpp src/obj/materials.cpp src/obj/mtl.cpp
+        src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
         src/json.cpp
     PUBLIC tessera::core
     PRIVATE

@@ -10,7 +10,7 @@ ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const M
     const std::vector<gltf::UvSources> uv_sources = gltf::read_materials(document, model);
     gltf::read_meshes(document, uv_sources, options, model, jobs);
     gltf::read_images(document, options, model, jobs);
-    jobs.run(options);
+    jobs.run(options.on_progress);
     model.warnings = document.warnings();
     return model;
 }

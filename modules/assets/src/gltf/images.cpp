@@ -13,18 +13,6 @@ std::string file_name(const Json& image) {
     return lower_case(std::string(uri.substr(0, 5))) == "data:" ? std::string() : excerpt(uri);
 }
 
-std::vector<bool> used_images(const ModelData& model) {
-    std::vector<bool> used(model.textures.size());
-    for (const ModelData::Material& material : model.materials) {
-        for_each_map(material, [&](const ModelData::Map& map) {
-            if (map.texture) {
-                used[*map.texture] = true;
-            }
-        });
-    }
-    return used;
-}
-
 } // namespace
 
 void read_images(const Document& document, const ModelOptions& options, ModelData& model, Jobs& jobs) {
@@ -36,7 +24,7 @@ void read_images(const Document& document, const ModelOptions& options, ModelDat
         return;
     }
 
-    const std::vector<bool> used = used_images(model);
+    const std::vector<bool> used = used_textures(model);
     std::uint64_t total_pixels = 0;
     for (std::size_t index = 0; index < used.size(); ++index) {
         if (!used[index]) {

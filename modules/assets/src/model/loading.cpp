@@ -5,10 +5,23 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <exception>
 #include <mutex>
 
 namespace tessera {
+
+std::vector<bool> used_textures(const ModelData& model) {
+    std::vector<bool> used(model.textures.size());
+    for (const ModelData::Material& material : model.materials) {
+        for_each_map(material, [&](const ModelData::Map& map) {
+            if (map.texture) {
+                used[*map.texture] = true;
+            }
+        });
+    }
+    return used;
+}
 
 void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material) {
     const unsigned uv_set = material.normal_map.sampling.uv_set;
@@ -23,14 +36,21 @@ void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material)
     }
 }
 
+Progress progress_between(const Progress& whole, float start, float end) {
+    if (!whole) {
+        return {};
+    }
+    return [&whole, start, end](float fraction) { whole(std::lerp(start, end, fraction)); };
+}
+
 void Jobs::add(std::uint64_t cost, std::function<void()> work) {
     jobs_.push_back({cost + 1, std::move(work)});
 }
 
-void Jobs::run(const ModelOptions& options) const {
+void Jobs::run(const Progress& progress) const {
     // Longest first, so that no core is left alone with a large image at the end.
     std::vector<std::uint32_t> order = sequence(jobs_.size());
-    std::ranges::sort(order, std::greater(), [&](std::uint32_t job) { return jobs_[job].cost; });
+    std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t job) { return jobs_[job].cost; });
     std::uint64_t total = 0;
     for (const Job& job : jobs_) {
         total += job.cost;
@@ -56,17 +76,17 @@ void Jobs::run(const ModelOptions& options) const {
             }
             return;
         }
-        if (options.on_progress) {
+        if (progress) {
             const std::scoped_lock lock(mutex);
             done += jobs_[job].cost;
-            options.on_progress(static_cast<float>(done) / static_cast<float>(total));
+            progress(static_cast<float>(done) / static_cast<float>(total));
         }
     });
     if (failure) {
         std::rethrow_exception(failure);
     }
-    if (jobs_.empty() && options.on_progress) {
-        options.on_progress(1);
+    if (jobs_.empty() && progress) {
+        progress(1);
     }
 }
 

@@ -14,6 +14,9 @@ inline constexpr std::uint64_t max_model_pixels = std::uint64_t{1} << 32U;
 [[nodiscard]] ModelData load_gltf(const std::filesystem::path& path, const Blob& file,
                                   const ModelOptions& options);
 
+[[nodiscard]] ModelData load_obj(const std::filesystem::path& path, const Blob& blob,
+                                 const ModelOptions& options);
+
 /// Calls `visit(map)` for each of a material's maps. This is the one list of them.
 template <typename Material, typename Visit>
 void for_each_map(Material& material, const Visit& visit) {
@@ -24,8 +27,17 @@ void for_each_map(Material& material, const Visit& visit) {
     visit(material.emissive_map);
 }
 
+/// For each of the model's textures, whether a material refers to it.
+[[nodiscard]] std::vector<bool> used_textures(const ModelData& model);
+
 /// Gives an indexed mesh the normals and tangents that the material's normal map needs, if it has one.
 void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material);
+
+/// Takes the fraction done. It may be empty.
+using Progress = std::function<void(float)>;
+
+/// For one step of a load, which takes the whole from `start` to `end`. `whole` must outlive the result.
+[[nodiscard]] Progress progress_between(const Progress& whole, float start, float end);
 
 /// The slow part of a load: independent jobs that run on all cores and report their progress.
 class Jobs {
@@ -34,7 +46,7 @@ public:
     void add(std::uint64_t cost, std::function<void()> work);
 
     /// If jobs fail, the one that was added first decides the error, so a file always gives the same one.
-    void run(const ModelOptions& options) const;
+    void run(const Progress& progress) const;
 
 private:
     struct Job {

@@ -15,6 +15,9 @@ ModelData load_model(const std::filesystem::path& path, const ModelOptions& opti
     if (as_text(file.bytes).starts_with("glTF") || extension == ".gltf" || extension == ".glb") {
         return load_gltf(path, file, options);
     }
+    if (extension == ".obj") {
+        return load_obj(path, file, options);
+    }
     throw Error(
         fmt::format("{}: this format is not supported; use glTF 2.0 (.gltf, .glb) or Wavefront OBJ (.obj)",
                     path.string()));
