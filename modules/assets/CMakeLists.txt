@@ -20,3 +20,9 @@ tessera_add_module(assets
     PRIVATE
         libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR
         PNG::PNG simdjson::simdjson)
+
+tessera_add_tests(assets
+    SOURCES
+        tests/clusters_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp tests/obj_test.cpp
+        tests/samples_test.cpp
+    LIBRARIES tessera::assets libjpeg-turbo::turbojpeg OpenEXR::OpenEXR PNG::PNG)

@@ -218,7 +218,8 @@ ClusteredMesh build_clusters(const MeshData& mesh, bool with_lods) {
     } else if (with_lods) {
         welded = gather(first_equal_vertices(mesh), mesh.indices);
     }
-    ClusteredMesh result = split_mesh(mesh, welded.empty() ? mesh.indices : welded);
+    ClusteredMesh result = split_mesh(mesh, welded.empty() ? mesh.indices : welded,
+                                      with_lods ? Split::by_surface : Split::by_place);
     result.level_sizes.push_back(static_cast<std::uint32_t>(result.clusters.size()));
     if (with_lods) {
         Hierarchy(mesh, result).build();

@@ -6,6 +6,7 @@
 #include <meshoptimizer.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -15,6 +16,11 @@ namespace {
 /// Few enough to stay in a core's cache, and enough that the cuts between chunks spoil few clusters.
 constexpr std::size_t chunk_triangles = std::size_t{128} * max_cluster_triangles;
 constexpr float cone_weight = 0.25F; // how much compactness is given up for narrower cones
+
+/// Fibonacci hashing into a table whose size is a power of two above 1.
+std::size_t hash(std::uint32_t vertex, std::size_t table_size) {
+    return (vertex * 0x9E3779B97F4A7C15ULL) >> (64 - std::countr_zero(table_size));
+}
 
 /// `triangles` holds three bytes for each, which index `vertices`, which index `positions`.
 void add_cluster(ClusteredMesh& result, std::span<const vec3> positions,
@@ -53,27 +59,46 @@ void add_cluster(ClusteredMesh& result, std::span<const vec3> positions,
     }
 }
 
-/// The quick way for triangles that fit one cluster. Returns false if they do not.
-bool add_only_cluster(ClusteredMesh& result, std::span<const vec3> positions,
-                      std::span<const std::uint32_t> indices) {
-    constexpr std::size_t most_corners = std::size_t{3} * max_cluster_triangles;
-    if (indices.size() > most_corners) {
+/// Adds a cluster of all the triangles, unless they are too many or have too many vertices.
+bool try_add_cluster(ClusteredMesh& result, std::span<const vec3> positions,
+                     std::span<const std::uint32_t> indices) {
+    std::array<std::uint8_t, std::size_t{3} * max_cluster_triangles> triangles{};
+    if (indices.size() > triangles.size()) {
         return false;
     }
-    std::array<std::uint32_t, most_corners> vertices{};
-    std::array<std::uint8_t, most_corners> triangles{};
-    std::span<std::uint32_t> used(vertices.data(), 0);
+    std::array<std::uint32_t, max_cluster_vertices> vertices{};
+    std::array<std::uint8_t, 512> numbers{}; // by vertex, with open addressing; 0 is free, else 1 + its place
+    std::uint8_t count = 0;
     for (std::size_t corner = 0; corner < indices.size(); ++corner) {
-        const std::size_t slot = std::ranges::find(used, indices[corner]) - used.begin();
-        vertices[slot] = indices[corner];
-        used = {vertices.data(), std::max(used.size(), slot + 1)};
-        triangles[corner] = static_cast<std::uint8_t>(slot);
+        std::size_t slot = hash(indices[corner], numbers.size());
+        while (numbers[slot] != 0 && vertices[numbers[slot] - 1] != indices[corner]) {
+            slot = (slot + 1) % numbers.size();
+        }
+        if (numbers[slot] == 0) {
+            if (count == vertices.size()) {
+                return false;
+            }
+            vertices[count] = indices[corner];
+            numbers[slot] = ++count;
+        }
+        triangles[corner] = static_cast<std::uint8_t>(numbers[slot] - 1);
     }
-    if (used.size() > max_cluster_vertices) {
-        return false;
-    }
-    add_cluster(result, positions, used, std::span(triangles).first(indices.size()));
+    add_cluster(result, positions, std::span(vertices).first(count),
+                std::span(triangles).first(indices.size()));
     return true;
+}
+
+/// Makes a cluster of each run of triangles as they come, and halves runs that have too many vertices.
+void add_runs(ClusteredMesh& result, std::span<const vec3> positions,
+              std::span<const std::uint32_t> indices) {
+    while (!indices.empty()) {
+        const std::size_t count = std::min<std::size_t>(indices.size() / 3, max_cluster_triangles);
+        if (!try_add_cluster(result, positions, indices.first(count * 3))) {
+            add_runs(result, positions, indices.first(count / 2 * 3));
+            add_runs(result, positions, indices.first(count * 3).subspan(count / 2 * 3));
+        }
+        indices = indices.subspan(count * 3);
+    }
 }
 
 void add_clusters(ClusteredMesh& result, std::span<const vec3> positions,
@@ -115,7 +140,11 @@ void sort_into_runs(std::span<PlacedTriangle> triangles, std::size_t run) {
     std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half), {},
                              [axis](const PlacedTriangle& triangle) { return triangle.place[axis]; });
     const std::array halves{triangles.first(half), triangles.subspan(half)};
-    parallel_for(2, [&](std::size_t side) { sort_into_runs(halves[side], run); });
+    parallel_ranges(2, triangles.size() > chunk_triangles ? 1 : 2, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t side = begin; side < end; ++side) {
+            sort_into_runs(halves[side], run);
+        }
+    });
 }
 
 std::vector<PlacedTriangle> place_triangles(const MeshData& mesh, std::span<const std::uint32_t> indices) {
@@ -136,12 +165,10 @@ std::vector<PlacedTriangle> place_triangles(const MeshData& mesh, std::span<cons
 Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices) {
     Patch patch;
     patch.indices.reserve(indices.size());
-    // Open addressing with Fibonacci hashing; a table of one entry for each vertex of the mesh would make
-    // the time quadratic.
+    // Open addressing; an entry for each vertex of the mesh would make the time quadratic.
     std::vector<std::uint32_t> table(std::bit_ceil(indices.size() + (indices.size() / 4) + 2), no_index);
-    const int shift = 64 - std::countr_zero(table.size());
     for (const std::uint32_t vertex : indices) {
-        std::size_t slot = (vertex * 0x9E3779B97F4A7C15ULL) >> shift;
+        std::size_t slot = hash(vertex, table.size());
         while (table[slot] != no_index && patch.vertices[table[slot]] != vertex) {
             slot = (slot + 1) & (table.size() - 1);
         }
@@ -157,20 +184,20 @@ Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices) {
 
 ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices) {
     ClusteredMesh result;
-    if (!add_only_cluster(result, patch.positions, indices)) {
+    if (!try_add_cluster(result, patch.positions, indices)) {
         add_clusters(result, patch.positions, indices);
     }
     result.vertices = gather(patch.vertices, result.vertices);
     return result;
 }
 
-ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices) {
+ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices, Split split) {
     ClusteredMesh result;
-    if (add_only_cluster(result, mesh.positions, indices)) {
+    if (try_add_cluster(result, mesh.positions, indices)) {
         return result;
     }
     std::vector<PlacedTriangle> triangles = place_triangles(mesh, indices);
-    sort_into_runs(triangles, chunk_triangles);
+    sort_into_runs(triangles, split == Split::by_place ? max_cluster_triangles : chunk_triangles);
 
     std::vector<ClusteredMesh> parts(divide_up(triangles.size(), chunk_triangles));
     parallel_for(parts.size(), [&](std::size_t part) {
@@ -180,8 +207,12 @@ ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> in
         for (std::size_t index = 0; index < count; ++index) {
             std::copy_n(&indices[std::size_t{triangles[begin + index].triangle} * 3], 3, &chunk[index * 3]);
         }
-        const Patch patch = make_patch(mesh, chunk);
-        parts[part] = split_patch(patch, patch.indices);
+        if (split == Split::by_place) {
+            add_runs(parts[part], mesh.positions, chunk);
+        } else {
+            const Patch patch = make_patch(mesh, chunk);
+            parts[part] = split_patch(patch, patch.indices);
+        }
     });
     for (const ClusteredMesh& part : parts) {
         append(result, part);

@@ -24,8 +24,14 @@ struct Patch {
 /// Splits triangles of the patch into compact clusters, which refer to the mesh's vertices and have no error.
 [[nodiscard]] ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices);
 
+enum class Split : std::uint8_t {
+    by_surface, ///< grows connected clusters, which simplify and cull best
+    by_place    ///< only cuts up space, several times as fast
+};
+
 /// The same for a whole mesh, on all cores.
-[[nodiscard]] ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices);
+[[nodiscard]] ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices,
+                                       Split split);
 
 /// Adds the clusters of `part` to the end of `whole`. Levels are left to the caller.
 void append(ClusteredMesh& whole, const ClusteredMesh& part);

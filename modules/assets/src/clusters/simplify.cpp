@@ -11,7 +11,7 @@ namespace tessera {
 namespace {
 
 // meshoptimizer counts a change in an attribute as change * weight * the size of the triangles around it.
-constexpr float normal_weight = 0.5F;
+constexpr float normal_weight = 0.25F;
 constexpr float color_weight = 1;
 constexpr float max_uv_weight = 100; // for UVs that only pick colours from a palette
 
@@ -88,15 +88,27 @@ bool protect_texture_seams(const MeshData& mesh, const Patch& patch, std::span<s
     return any;
 }
 
+/// The side of a square with twice the area of the average triangle.
+float triangle_size(const Patch& patch, std::span<const std::uint32_t> indices) {
+    double twice_area = 0;
+    for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
+        const auto position = [&](std::size_t offset) {
+            return dvec3(patch.positions[indices[corner + offset]]);
+        };
+        twice_area += glm::length(glm::cross(position(1) - position(0), position(2) - position(0)));
+    }
+    return static_cast<float>(std::sqrt(twice_area * 3 / static_cast<double>(indices.size())));
+}
+
 std::optional<Simplified> collapse_edges(const Patch& patch, std::span<const std::uint32_t> indices,
-                                         const Attributes& attributes, std::span<const std::uint8_t> flags) {
+                                         const Attributes& attributes, std::span<const std::uint8_t> flags,
+                                         float most_error) {
     Simplified result{std::vector<std::uint32_t>(indices.size())};
     result.indices.resize(meshopt_simplifyWithAttributes(
         result.indices.data(), indices.data(), indices.size(), &patch.positions[0].x, patch.positions.size(),
         sizeof(vec3), attributes.values.data(), attributes.weights.size() * sizeof(float),
         attributes.weights.data(), attributes.weights.size(), flags.data(), indices.size() / 6 * 3,
-        std::numeric_limits<float>::max(), meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive,
-        &result.appearance_error));
+        most_error, meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive, &result.appearance_error));
     const double kept = static_cast<double>(result.indices.size()) / static_cast<double>(indices.size());
     if (kept == 0 || kept > most_kept || !std::isfinite(result.appearance_error)) {
         return std::nullopt;
@@ -113,12 +125,13 @@ std::optional<Simplified> simplify(const MeshData& mesh, const Patch& patch,
     const Attributes attributes = interleave(mesh, patch, indices);
     std::vector<std::uint8_t> with_seams(locked.begin(), locked.end());
     if (protect_texture_seams(mesh, patch, with_seams)) {
-        if (std::optional<Simplified> result = collapse_edges(patch, indices, attributes, with_seams)) {
+        const float most_error = triangle_size(patch, indices) / 2;
+        if (auto result = collapse_edges(patch, indices, attributes, with_seams, most_error)) {
             return result;
         }
     }
-    // If little but seams is left, they go too, and the error pays for the smeared texture.
-    return collapse_edges(patch, indices, attributes, locked);
+    // Once seams could only be kept by wrecking the shape they go too, and the error pays for the smear.
+    return collapse_edges(patch, indices, attributes, locked, std::numeric_limits<float>::max());
 }
 
 } // namespace tessera

@@ -33,6 +33,7 @@ struct Cluster {
     std::uint32_t triangle_count = 0;
 };
 
+/// Only the first level is sure to cover the whole surface: a part that resists simplifying skips levels.
 struct ClusteredMesh {
     std::vector<Cluster> clusters;          ///< by level, from the original triangles to the coarsest
     std::vector<std::uint32_t> level_sizes; ///< clusters in each level
@@ -41,7 +42,8 @@ struct ClusteredMesh {
 };
 
 /// Splits a valid mesh into clusters and, if asked, builds coarser levels above them. The result depends
-/// only on the input, not on the number of threads.
+/// only on the input, not on the number of threads. Without levels, a quicker and slightly looser split is
+/// used, which suits geometry that changes often.
 [[nodiscard]] ClusteredMesh build_clusters(const MeshData& mesh, bool with_lods = true);
 
 } // namespace tessera
