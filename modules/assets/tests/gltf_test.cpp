@@ -143,6 +143,18 @@ TEST_F(Gltf, SparseValuesReplaceDataOrZeros) {
                 throws_error("sparse", "index 3"));
 }
 
+TEST_F(Gltf, APrimitiveKeepsOnlyTheVerticesThatItUses) {
+    add<std::uint8_t>({9, 2, 5}, R"("componentType":5121,"type":"SCALAR","count":3)");
+    add<std::uint8_t>({4, 9}, R"("componentType":5121,"type":"SCALAR","count":2)");
+    std::vector<vec3> positions(10);
+    positions[5] = vec3(5);
+    add(positions, R"("componentType":5126,"type":"VEC3","count":10,"sparse":{"count":2,
+        "indices":{"bufferView":2,"componentType":5121},"values":{"bufferView":0,"byteOffset":12}})");
+    const MeshData mesh = geometry(R"("attributes":{"POSITION":3},"indices":1)");
+    EXPECT_THAT(mesh.positions, ElementsAre(vec3(0), vec3(5), vec3(0, 1, 0)));
+    EXPECT_THAT(mesh.indices, ElementsAre(2, 0, 1));
+}
+
 TEST_F(Gltf, StripsAndFansKeepTheirWinding) {
     add(std::vector<float>(15), R"("componentType":5126,"type":"VEC3","count":5)");
     add<std::uint32_t>({4, 3, 2, 1, 0}, R"("componentType":5125,"type":"SCALAR","count":5)");

@@ -100,18 +100,20 @@ std::size_t read_count(const Json& count, std::uint64_t limit) {
     return count.whole();
 }
 
-/// Writes element i to `target[i * width]` and on.
+/// Writes the ith of the selected elements, or of all if none are, to `target[i * width]` and on.
 template <typename T>
-void convert(const Accessor::Elements& source, std::span<T> target, std::size_t width) {
+void convert(const Accessor::Elements& source, std::span<T> target, std::size_t width,
+             std::span<const std::uint32_t> selection = {}) {
     with_type(source.component_type, [&]<typename Stored>(Stored value) {
-        if (std::is_same_v<Stored, T> && source.stride == width * sizeof(T) && source.components == width) {
+        if (std::is_same_v<Stored, T> && source.stride == width * sizeof(T) && source.components == width &&
+            selection.empty()) {
             std::ranges::copy(source.bytes, std::as_writable_bytes(target).begin());
             return;
         }
-        for (std::size_t element = 0; element < source.count; ++element) {
+        for (std::size_t element = 0; element * width < target.size(); ++element) {
+            const std::size_t start = (selection.empty() ? element : selection[element]) * source.stride;
             for (std::size_t component = 0; component < source.components; ++component) {
-                std::memcpy(&value, &source.bytes[(element * source.stride) + (component * sizeof(value))],
-                            sizeof(value));
+                std::memcpy(&value, &source.bytes[start + (component * sizeof(value))], sizeof(value));
                 target[(element * width) + component] = static_cast<T>(+value);
             }
         }
@@ -151,18 +153,26 @@ void Accessor::expect_components(std::size_t fewest, std::size_t most) const {
 template <typename T>
 void Accessor::read(std::span<T> target, std::size_t width) const {
     if (!dense_.bytes.empty()) {
-        convert(dense_, target, width);
+        convert(dense_, target, width, selection_);
     }
     std::vector<std::uint32_t> places(sparse_indices_.count);
     std::vector<T> values(places.size() * components());
     convert(sparse_indices_, std::span(places), 1);
     convert(sparse_values_, std::span(values), components());
     for (std::size_t change = 0; change < places.size(); ++change) {
-        if (places[change] >= count()) {
+        std::size_t place = places[change];
+        if (place >= dense_.count) {
             json_["sparse"].fail(
-                fmt::format("index {} is out of range for {} elements", places[change], count()));
+                fmt::format("index {} is out of range for {} elements", place, dense_.count));
         }
-        std::copy_n(&values[change * components()], components(), &target[places[change] * width]);
+        if (!selection_.empty()) {
+            const auto found = std::ranges::equal_range(selection_, places[change]);
+            if (found.empty()) {
+                continue;
+            }
+            place = found.begin() - selection_.begin();
+        }
+        std::copy_n(&values[change * components()], components(), &target[place * width]);
     }
 }
 
@@ -172,7 +182,9 @@ void Accessor::read_floats(std::span<float> target, std::size_t width) const {
         if constexpr (std::is_same_v<Stored, float>) {
             const auto bad = std::ranges::find_if(target, [](float value) { return !std::isfinite(value); });
             if (bad != target.end()) {
-                json_.fail(fmt::format("element {} is not finite", (bad - target.begin()) / width));
+                const std::size_t element = (bad - target.begin()) / width;
+                json_.fail(fmt::format("element {} is not finite",
+                                       selection_.empty() ? element : selection_[element]));
             }
         } else if (json_["normalized"].boolean(false)) {
             constexpr auto largest = static_cast<float>(std::numeric_limits<Stored>::max());

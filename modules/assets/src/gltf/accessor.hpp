@@ -10,7 +10,11 @@ public:
     /// `index` refers to one of the document's accessors.
     Accessor(const Document& document, const Json& index);
 
-    [[nodiscard]] std::size_t count() const { return dense_.count; }
+    /// From now on acts as if it had only these elements, which are in range and in ascending order. An
+    /// empty list stands for all. The list must outlive the accessor.
+    void select(std::span<const std::uint32_t> elements) { selection_ = elements; }
+
+    [[nodiscard]] std::size_t count() const { return selection_.empty() ? dense_.count : selection_.size(); }
     [[nodiscard]] std::size_t components() const { return dense_.components; }
 
     /// Finite floats, with normalised integers scaled. Components that the file lacks keep those of
@@ -45,6 +49,7 @@ private:
     Elements dense_;
     Elements sparse_indices_;
     Elements sparse_values_;
+    std::span<const std::uint32_t> selection_;
 };
 
 } // namespace tessera::gltf

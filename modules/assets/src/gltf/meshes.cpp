@@ -53,18 +53,45 @@ std::vector<std::uint32_t> to_triangle_list(std::vector<std::uint32_t> indices, 
     return list;
 }
 
-template <typename Vector, typename... Options>
-std::vector<Vector> read_attribute(const Document& document, const Json& index, std::size_t vertices,
-                                   const Options&... options) {
-    if (!index) {
-        return {};
+/// Reads the attributes of one primitive.
+class AttributeReader {
+public:
+    /// Many primitives may each use a few vertices of the same huge accessors. Then only those are read,
+    /// and `indices` is renumbered to match.
+    AttributeReader(const Document& document, const Source& source, std::span<std::uint32_t> indices)
+        : document_(&document), source_(&source) {
+        if (indices.size() >= source.vertices) {
+            return;
+        }
+        used_.assign(indices.begin(), indices.end());
+        std::ranges::sort(used_);
+        used_.erase(std::ranges::unique(used_).begin(), used_.end());
+        for (std::uint32_t& index : indices) {
+            index = static_cast<std::uint32_t>(std::ranges::lower_bound(used_, index) - used_.begin());
+        }
     }
-    const Accessor accessor(document, index);
-    if (accessor.count() != vertices) {
-        index.fail(fmt::format("has {} elements, but POSITION has {}", accessor.count(), vertices));
+
+    /// Empty if the primitive has no such attribute. `options` are those of Accessor::vectors.
+    template <typename Vector, typename... Options>
+    [[nodiscard]] std::vector<Vector> read(std::string_view name, const Options&... options) const {
+        const Json index = source_->json["attributes"][name];
+        if (!index) {
+            return {};
+        }
+        Accessor accessor(*document_, index);
+        if (accessor.count() != source_->vertices) {
+            index.fail(
+                fmt::format("has {} elements, but POSITION has {}", accessor.count(), source_->vertices));
+        }
+        accessor.select(used_);
+        return accessor.vectors<Vector>(options...);
     }
-    return accessor.vectors<Vector>(options...);
-}
+
+private:
+    const Document* document_;
+    const Source* source_;
+    std::vector<std::uint32_t> used_; ///< empty for all
+};
 
 /// Tangents are dropped if any has no direction, so that they can be generated.
 void repair_tangents(std::vector<vec4>& tangents) {
@@ -77,26 +104,23 @@ void repair_tangents(std::vector<vec4>& tangents) {
 }
 
 MeshData read_geometry(const Document& document, const Source& source, const UvSources& uv_sources) {
-    const Json attributes = source.json["attributes"];
-    const auto read_uvs = [&](std::uint64_t set) {
-        return read_attribute<vec2>(document, attributes[fmt::format("TEXCOORD_{}", set)], source.vertices);
-    };
     MeshData mesh;
-    mesh.positions = read_attribute<vec3>(document, attributes["POSITION"], source.vertices);
-    mesh.normals = read_attribute<vec3>(document, attributes["NORMAL"], source.vertices);
-    if (!mesh.normals.empty()) { // without normals, the specification says to ignore tangents
-        mesh.tangents = read_attribute<vec4>(document, attributes["TANGENT"], source.vertices);
-    }
-    mesh.uv0 = read_uvs(uv_sources[0]);
-    mesh.uv1 = read_uvs(uv_sources[1]);
-    mesh.colors =
-        read_attribute<vec4>(document, attributes["COLOR_0"], source.vertices, 3U, vec4(0, 0, 0, 1));
-
     const Json indices = source.json["indices"];
     mesh.indices = to_triangle_list(indices ? Accessor(document, indices).indices(source.vertices)
                                             : sequence(source.vertices),
                                     read_mode(source.json));
-    remove_unused_vertices(mesh); // primitives may each use a part of the same accessors
+
+    const AttributeReader attributes(document, source, mesh.indices);
+    mesh.positions = attributes.read<vec3>("POSITION");
+    mesh.normals = attributes.read<vec3>("NORMAL");
+    if (!mesh.normals.empty()) { // without normals, the specification says to ignore tangents
+        mesh.tangents = attributes.read<vec4>("TANGENT");
+    }
+    mesh.uv0 = attributes.read<vec2>(fmt::format("TEXCOORD_{}", uv_sources[0]));
+    mesh.uv1 = attributes.read<vec2>(fmt::format("TEXCOORD_{}", uv_sources[1]));
+    mesh.colors = attributes.read<vec4>("COLOR_0", 3U, vec4(0, 0, 0, 1));
+
+    remove_unused_vertices(mesh);
     repair_normals(mesh);
     repair_tangents(mesh.tangents);
     return mesh;

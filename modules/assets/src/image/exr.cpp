@@ -111,7 +111,11 @@ vec4 finite(vec4 pixel) {
 
 Image decode_exr(Bytes bytes) {
     MemoryStream stream(bytes);
-    Imf::InputFile file(stream);
+    Imf::ContextInitializer options;
+    options.setInputStream(&stream);
+    options.setMaxImageSize(max_image_side, max_image_side).setMaxTileSize(max_image_side, max_image_side);
+    options.setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {}); // it throws as well
+    Imf::InputFile file(stream.fileName(), options);
     const Imath::Box2i data = file.header().dataWindow();
     const Imath::Box2i display = file.header().displayWindow();
     const uvec2 size = window_size(display);
