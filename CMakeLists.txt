@@ -8,6 +8,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Modules.cmake)
+include(cmake/Shaders.cmake)
 
 if(TESSERA_BUILD_TESTS)
     enable_testing()
@@ -21,6 +22,15 @@ add_subdirectory(modules/core)
 add_subdirectory(modules/assets)
 add_subdirectory(modules/gpu)
 add_subdirectory(modules/graph)
+add_subdirectory(modules/render)
+add_subdirectory(modules/scene)
+
+add_library(tessera INTERFACE)
+add_library(tessera::tessera ALIAS tessera)
+target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(tessera INTERFACE tessera::scene)
+
+add_subdirectory(apps/tessera)
 
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(tests)

@@ -27,6 +27,7 @@ dependencies:
   - libjpeg-turbo=3.2.0
   - libpng=1.6.59
   - meshoptimizer=1.0.1
+  - nlohmann_json=3.12.0
   - openexr=3.4.15
   - simdjson=4.6.11
   - tbb-devel=2023.1.0

@@ -35,8 +35,10 @@ TEST(File, ErrorsNameTheFileAndTheCause) {
     const test::TemporaryFolder folder;
     ASSERT_EQ(mkfifo((folder.path() / "pipe").c_str(), 0600), 0);
 
-    EXPECT_THAT([&] { return MappedFile(folder.path() / "gone.glb"); }, throws_error("gone.glb", "No such file"));
-    EXPECT_THAT([&] { return MappedFile(folder.path() / "pipe"); }, throws_error("pipe", "not a regular file"));
+    EXPECT_THAT([&] { return MappedFile(folder.path() / "gone.glb"); },
+                throws_error("gone.glb", "No such file"));
+    EXPECT_THAT([&] { return MappedFile(folder.path() / "pipe"); },
+                throws_error("pipe", "not a regular file"));
     EXPECT_THAT([&] { write_file(folder.path() / "no/a.png", {}); }, throws_error("a.png", "No such file"));
     EXPECT_THAT([&] { write_file(folder.path() / "pipe", {}); }, throws_error("not a regular file"));
 }

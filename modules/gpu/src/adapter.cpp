@@ -47,7 +47,8 @@ DeviceInfo describe(VkPhysicalDevice device) {
         return info;
     }
 
-    VkPhysicalDeviceSubgroupProperties subgroup{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceSubgroupProperties subgroup{.sType =
+                                                    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
     VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
                                             .pNext = &subgroup};
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
@@ -62,8 +63,8 @@ DeviceInfo describe(VkPhysicalDevice device) {
             missing.push_back(name);
         }
     }
-    constexpr VkFlags operations = VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT |
-                                   VK_SUBGROUP_FEATURE_VOTE_BIT;
+    constexpr VkFlags operations =
+        VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
     if ((subgroup.supportedOperations & operations) != operations) {
         missing.push_back("subgroup operations");
     }
@@ -106,7 +107,8 @@ public:
     }
 
     std::vector<Adapter> cpus() {
-        std::vector<Adapter> found = adapters_of(std::make_shared<Instance>(Drivers::bundled, validation_, log_));
+        std::vector<Adapter> found =
+            adapters_of(std::make_shared<Instance>(Drivers::bundled, validation_, log_));
         if (found.empty()) {
             found = adapters_of(installed());
             std::erase_if(found, std::not_fn(is_cpu));
@@ -155,7 +157,10 @@ std::optional<Adapter> best_of(const std::vector<Adapter>& adapters, const Log& 
 
 std::vector<std::pair<const char*, VkBool32*>> Features::required() {
     VkPhysicalDeviceFeatures& v10 = chain.features;
-#define TESSERA_FEATURE(group, name) {#name, &(group).name}
+#define TESSERA_FEATURE(group, name)                                                                         \
+    {                                                                                                        \
+        #name, &(group).name                                                                                 \
+    }
     return {TESSERA_FEATURE(v10, samplerAnisotropy),
             TESSERA_FEATURE(v10, fragmentStoresAndAtomics),
             TESSERA_FEATURE(v10, shaderInt64),
@@ -183,8 +188,8 @@ Adapter choose_adapter(const DeviceDesc& desc) {
     if (desc.index) {
         const std::vector<Adapter> adapters = survey.all();
         if (*desc.index >= adapters.size()) {
-            throw Error(fmt::format("there is no device {}: this machine has {}, numbered from 0", *desc.index,
-                                    adapters.size()));
+            throw Error(fmt::format("there is no device {}: this machine has {}, numbered from 0",
+                                    *desc.index, adapters.size()));
         }
         if (!adapters[*desc.index].info.missing.empty()) {
             throw Error(shortfall(adapters[*desc.index]));

@@ -19,7 +19,8 @@ VkDescriptorSetLayout create_set_layout(VkDevice device) {
     for (std::uint32_t binding = 0; binding < capacities.size(); ++binding) {
         bindings[binding] = {binding, capacities[binding].type, capacities[binding].descriptorCount,
                              VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_FRAGMENT_BIT};
-        flags[binding] = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT | VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+        flags[binding] = VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT |
+                         VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
                          VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT;
     }
     const VkDescriptorSetLayoutBindingFlagsCreateInfo flags_info{
@@ -28,7 +29,8 @@ VkDescriptorSetLayout create_set_layout(VkDevice device) {
         .pBindingFlags = flags.data()};
     const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                                .pNext = &flags_info,
-                                               .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
+                                               .flags =
+                                                   VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT,
                                                .bindingCount = bindings.size(),
                                                .pBindings = bindings.data()};
     VkDescriptorSetLayout layout = VK_NULL_HANDLE;
@@ -63,7 +65,8 @@ BindlessTable::BindlessTable(VkDevice device) : device_(device) {
                                                  .pSetLayouts = &set_layout,
                                                  .pushConstantRangeCount = 1,
                                                  .pPushConstantRanges = &push_constants};
-    check(vkCreatePipelineLayout(device, &layout_info, nullptr, &pipeline_layout_), "create the pipeline layout");
+    check(vkCreatePipelineLayout(device, &layout_info, nullptr, &pipeline_layout_),
+          "create the pipeline layout");
     cleanup_.add([this] { vkDestroyPipelineLayout(device_, pipeline_layout_, nullptr); });
 }
 
@@ -72,7 +75,8 @@ std::uint32_t BindlessTable::add(Array array, const VkDescriptorImageInfo& descr
     Indices& indices = indices_[binding];
     if (indices.free.empty()) {
         if (indices.next == capacities[binding].descriptorCount) {
-            throw Error(fmt::format("more than {} {} are in use at once", indices.next, array_names[binding]));
+            throw Error(
+                fmt::format("more than {} {} are in use at once", indices.next, array_names[binding]));
         }
         indices.free.push_back(indices.next++);
     }
@@ -93,7 +97,8 @@ void BindlessTable::remove(Array array, std::uint32_t index) {
 }
 
 void BindlessTable::bind(VkCommandBuffer commands) const {
-    for (const VkPipelineBindPoint point : {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
+    for (const VkPipelineBindPoint point :
+         {VK_PIPELINE_BIND_POINT_COMPUTE, VK_PIPELINE_BIND_POINT_GRAPHICS}) {
         vkCmdBindDescriptorSets(commands, point, pipeline_layout_, 0, 1, &set_, 0, nullptr);
     }
 }

@@ -41,17 +41,18 @@ struct Buffer::Impl {
 Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{device, desc}) {
     Context& context = device.context();
     if (desc.size == 0 || desc.size > context.max_buffer_bytes) {
-        throw Error(fmt::format("buffer '{}': its size, {} bytes, must be from 1 to this device's limit of {}",
-                                desc.name, desc.size, context.max_buffer_bytes));
+        throw Error(
+            fmt::format("buffer '{}': its size, {} bytes, must be from 1 to this device's limit of {}",
+                        desc.name, desc.size, context.max_buffer_bytes));
     }
     context.collect();
 
-    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                                  .size = desc.size,
-                                  .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                           VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                           VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+    const VkBufferCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = desc.size,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     const VmaAllocationCreateInfo allocation = allocation_for(desc.memory);
     VmaAllocationInfo allocated{};
     constexpr VkDeviceSize cache_line = 64;
@@ -60,7 +61,8 @@ Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{de
           fmt::format("create buffer '{}' of {} bytes", desc.name, desc.size));
     context.set_name(VK_OBJECT_TYPE_BUFFER, impl_->handle, desc.name);
 
-    const VkBufferDeviceAddressInfo address{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr, impl_->handle};
+    const VkBufferDeviceAddressInfo address{VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                            impl_->handle};
     impl_->address = vkGetBufferDeviceAddress(context.device, &address);
     if (desc.memory != Memory::device) {
         impl_->mapped = {static_cast<std::byte*>(allocated.pMappedData), desc.size};

@@ -9,7 +9,8 @@ void Commands::bind_bytes(const Pipeline& pipeline, std::span<const std::byte> a
 }
 
 void Commands::begin_label(const std::string& name) const {
-    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name.c_str()};
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                     .pLabelName = name.c_str()};
     context_->begin_label(handle_, &label);
 }
 
@@ -40,11 +41,13 @@ struct FrameRing::Impl {
         Recorder& target = recorder(queue);
         if (target.pool == VK_NULL_HANDLE) {
             const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
-                                               VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, context.queue(queue).family};
+                                               VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                                               context.queue(queue).family};
             check(vkCreateCommandPool(context.device, &pool, nullptr, &target.pool), "create a command pool");
             const VkCommandBufferAllocateInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
                                                      target.pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-            check(vkAllocateCommandBuffers(context.device, &buffer, &target.buffer), "create a command buffer");
+            check(vkAllocateCommandBuffers(context.device, &buffer, &target.buffer),
+                  "create a command buffer");
         }
         check(vkResetCommandPool(context.device, target.pool, 0), "reset a command pool");
         const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
@@ -80,8 +83,9 @@ FrameRing::~FrameRing() {
     Context& context = impl_->device.context();
     for (const Impl::Frame& frame : impl_->frames) {
         for (const Impl::Recorder& recorder : frame.recorders) {
-            context.retire(
-                [device = context.device, pool = recorder.pool] { vkDestroyCommandPool(device, pool, nullptr); });
+            context.retire([device = context.device, pool = recorder.pool] {
+                vkDestroyCommandPool(device, pool, nullptr);
+            });
         }
     }
 }

@@ -37,8 +37,8 @@ struct Context {
 
     template <typename Handle>
     void set_name(VkObjectType type, Handle handle, const std::string& name) const {
-        const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr, type,
-                                                 reinterpret_cast<std::uint64_t>(handle), name.c_str()};
+        const VkDebugUtilsObjectNameInfoEXT info{VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, nullptr,
+                                                 type, reinterpret_cast<std::uint64_t>(handle), name.c_str()};
         set_object_name(device, &info);
     }
 

@@ -34,8 +34,9 @@ void Context::open_device() {
     const auto families =
         enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
     constexpr VkQueueFlags general = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    const auto main = std::ranges::find_if(
-        families, [](const VkQueueFamilyProperties& family) { return (family.queueFlags & general) == general; });
+    const auto main = std::ranges::find_if(families, [](const VkQueueFamilyProperties& family) {
+        return (family.queueFlags & general) == general;
+    });
     check(main == families.end() ? VK_ERROR_INITIALIZATION_FAILED : VK_SUCCESS, "find a graphics queue");
     const auto transfer = std::ranges::find_if(families, [](const VkQueueFamilyProperties& family) {
         return (family.queueFlags & ~VK_QUEUE_SPARSE_BINDING_BIT) == VK_QUEUE_TRANSFER_BIT &&
@@ -93,7 +94,8 @@ void Context::create_allocator() {
 
 Ticket Context::completed() {
     Ticket ticket = 0;
-    check(vkGetSemaphoreCounterValue(device, queue(Queue::main).timeline, &ticket), "query the GPU's progress");
+    check(vkGetSemaphoreCounterValue(device, queue(Queue::main).timeline, &ticket),
+          "query the GPU's progress");
     return ticket;
 }
 
@@ -103,12 +105,16 @@ void Context::retire(std::function<void()> destroy) {
 }
 
 void Context::collect() {
-    for (const Ticket done = completed(); !retired.empty() && retired.front().first <= done; retired.pop_front()) {
+    for (const Ticket done = completed(); !retired.empty() && retired.front().first <= done;
+         retired.pop_front()) {
         retired.front().second();
     }
 }
 
-Device::Device(const DeviceDesc& desc) : context_(std::make_shared<Context>(desc)) {}
+Device::Device(const DeviceDesc& desc) : context_(std::make_shared<Context>(desc)) {
+    std::ignore = sampler_index(*this);
+    std::ignore = sampler_index(*this, {.wrap_u = VK_SAMPLER_ADDRESS_MODE_REPEAT});
+}
 
 const DeviceInfo& Device::info() const {
     return context_->adapter.info;

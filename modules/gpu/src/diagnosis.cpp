@@ -54,10 +54,10 @@ std::string explain_missing_gpu(std::span<const std::string> driver_errors, cons
             break;
         }
     }
-    const char* remedy = maker == "NVIDIA"
-                             ? "in a container, add graphics to NVIDIA_DRIVER_CAPABILITIES; if nvidia_icd.json "
-                               "is in an unusual place, name it in VK_DRIVER_FILES"
-                             : "install Mesa's Vulkan drivers, and check that you may open /dev/dri/renderD*";
+    const char* remedy =
+        maker == "NVIDIA" ? "in a container, add graphics to NVIDIA_DRIVER_CAPABILITIES; if nvidia_icd.json "
+                            "is in an unusual place, name it in VK_DRIVER_FILES"
+                          : "install Mesa's Vulkan drivers, and check that you may open /dev/dri/renderD*";
     return fmt::format("an {} GPU is present, but {} ({})", maker, cause, remedy);
 }
 

@@ -61,7 +61,8 @@ struct Image::Impl {
 
     [[nodiscard]] VkImageView create_view(VkImageViewType type, VkFormat format, VkImageUsageFlags usage,
                                           const VkImageSubresourceRange& range) const {
-        const VkImageViewUsageCreateInfo usage_info{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr, usage};
+        const VkImageViewUsageCreateInfo usage_info{VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, nullptr,
+                                                    usage};
         const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                          .pNext = &usage_info,
                                          .image = handle,
@@ -76,9 +77,10 @@ struct Image::Impl {
 
 Image::Image(const Device& device, const ImageDesc& desc) : impl_(new Impl{device, desc}) {
     Context& context = device.context();
-    if (std::min(desc.size.x, desc.size.y) == 0 || std::max(desc.size.x, desc.size.y) > device.max_image_side()) {
-        throw Error(fmt::format("image '{}': its size is {}x{}, but each side must be from 1 to {}", desc.name,
-                                desc.size.x, desc.size.y, device.max_image_side()));
+    if (std::min(desc.size.x, desc.size.y) == 0 ||
+        std::max(desc.size.x, desc.size.y) > device.max_image_side()) {
+        throw Error(fmt::format("image '{}': its size is {}x{}, but each side must be from 1 to {}",
+                                desc.name, desc.size.x, desc.size.y, device.max_image_side()));
     }
     context.collect();
 
@@ -90,7 +92,8 @@ Image::Image(const Device& device, const ImageDesc& desc) : impl_(new Impl{devic
                            .mipLevels = desc.mips,
                            .arrayLayers = whole_range().layerCount,
                            .samples = VK_SAMPLE_COUNT_1_BIT,
-                           .usage = desc.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+                           .usage = desc.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                    VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     if (storage_format(desc.format) != desc.format) {
         info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     }
@@ -127,7 +130,8 @@ VkImageView Image::view() const {
 std::uint32_t Image::sampled_index() const {
     if (!impl_->whole.index) {
         impl_->whole.index = impl_->device.context().bindless->add(
-            Array::sampled_images, {.imageView = view(), .imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
+            Array::sampled_images,
+            {.imageView = view(), .imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL});
     }
     return *impl_->whole.index;
 }
@@ -171,6 +175,7 @@ std::uint32_t bytes_per_texel(VkFormat format) {
         return 1;
     case VK_FORMAT_R8G8B8A8_UNORM:
     case VK_FORMAT_R8G8B8A8_SRGB:
+    case VK_FORMAT_E5B9G9R9_UFLOAT_PACK32:
     case VK_FORMAT_R32_SFLOAT:
     case VK_FORMAT_R32_UINT:
         return 4;
@@ -180,7 +185,8 @@ std::uint32_t bytes_per_texel(VkFormat format) {
     case VK_FORMAT_R32G32B32A32_SFLOAT:
         return 16;
     default:
-        throw Error(fmt::format("images of VkFormat {} cannot be uploaded or read back", static_cast<int>(format)));
+        throw Error(
+            fmt::format("images of VkFormat {} cannot be uploaded or read back", static_cast<int>(format)));
     }
 }
 

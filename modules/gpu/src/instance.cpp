@@ -22,8 +22,9 @@ Instance::Instance(Drivers drivers, bool validation, Log log) : log_(std::move(l
         dlopen("libEGL.so.1", RTLD_LAZY);
         create(nullptr, validation);
     } else if (void* lavapipe = open_beside_loader("libvulkan_lvp.so")) {
-        create(reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(dlsym(lavapipe, "vk_icdGetInstanceProcAddr")),
-               validation);
+        create(
+            reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(dlsym(lavapipe, "vk_icdGetInstanceProcAddr")),
+            validation);
     }
 }
 
@@ -52,8 +53,9 @@ void Instance::create(PFN_vkGetInstanceProcAddrLUNARG only_driver, bool validati
 
     const VkDirectDriverLoadingInfoLUNARG driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG,
                                                  .pfnGetInstanceProcAddr = only_driver};
-    const VkDirectDriverLoadingListLUNARG driver_list{VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG, chain,
-                                                      VK_DIRECT_DRIVER_LOADING_MODE_EXCLUSIVE_LUNARG, 1, &driver};
+    const VkDirectDriverLoadingListLUNARG driver_list{VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+                                                      chain, VK_DIRECT_DRIVER_LOADING_MODE_EXCLUSIVE_LUNARG,
+                                                      1, &driver};
     if (only_driver != nullptr) {
         extensions.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
         chain = &driver_list;

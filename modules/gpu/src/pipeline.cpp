@@ -10,8 +10,8 @@ public:
         for (std::uint32_t id = 0; id < constants.size(); ++id) {
             entries_.push_back({id, id * 4, 4});
         }
-        specialization_ = {static_cast<std::uint32_t>(entries_.size()), entries_.data(), constants.size_bytes(),
-                           constants.data()};
+        specialization_ = {static_cast<std::uint32_t>(entries_.size()), entries_.data(),
+                           constants.size_bytes(), constants.data()};
     }
 
     VkPipelineShaderStageCreateInfo add(VkShaderStageFlagBits stage, SpirV code) {
@@ -44,7 +44,8 @@ struct Pipeline::Impl {
 
     ~Impl() {
         Context& context = device.context();
-        context.retire([owner = context.device, pipeline = handle] { vkDestroyPipeline(owner, pipeline, nullptr); });
+        context.retire(
+            [owner = context.device, pipeline = handle] { vkDestroyPipeline(owner, pipeline, nullptr); });
     }
 };
 
@@ -74,12 +75,15 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
     const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
                                                   .colorAttachmentCount = colors,
                                                   .pColorAttachmentFormats = desc.color_formats.data()};
-    const VkPipelineVertexInputStateCreateInfo input{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineVertexInputStateCreateInfo input{
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkPipelineViewportStateCreateInfo viewport{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        .viewportCount = 1,
+        .scissorCount = 1};
     const VkPipelineRasterizationStateCreateInfo raster{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo multisample{
@@ -89,7 +93,8 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = colors,
         .pAttachments = blends.data()};
-    const VkPipelineDynamicStateCreateInfo dynamic{.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+    const VkPipelineDynamicStateCreateInfo dynamic{.sType =
+                                                       VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
                                                    .dynamicStateCount = dynamic_states.size(),
                                                    .pDynamicStates = dynamic_states.data()};
     const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,

@@ -33,7 +33,8 @@ std::optional<MappedFile> try_read(const fs::path& file) {
 
 } // namespace
 
-PipelineCache::PipelineCache(VkDevice device, const VkPhysicalDeviceProperties& properties) : device_(device) {
+PipelineCache::PipelineCache(VkDevice device, const VkPhysicalDeviceProperties& properties)
+    : device_(device) {
     if (const fs::path folder = cache_folder(); !folder.empty()) {
         file_ = folder / fmt::format("pipelines-{:x}-{:02x}.bin", properties.deviceID,
                                      fmt::join(properties.pipelineCacheUUID, ""));

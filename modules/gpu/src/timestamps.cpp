@@ -8,13 +8,14 @@ struct Timestamps::Impl {
 
     ~Impl() {
         Context& context = device.context();
-        context.retire([owner = context.device, queries = pool] { vkDestroyQueryPool(owner, queries, nullptr); });
+        context.retire(
+            [owner = context.device, queries = pool] { vkDestroyQueryPool(owner, queries, nullptr); });
     }
 
     [[nodiscard]] std::uint64_t ticks(std::uint32_t index) const {
         std::uint64_t value = 0;
-        check(vkGetQueryPoolResults(device.context().device, pool, index, 1, sizeof value, &value, sizeof value,
-                                    VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+        check(vkGetQueryPoolResults(device.context().device, pool, index, 1, sizeof value, &value,
+                                    sizeof value, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
               "read a GPU timer");
         return value;
     }
@@ -22,7 +23,8 @@ struct Timestamps::Impl {
 
 Timestamps::Timestamps(const Device& device, std::uint32_t count) : impl_(new Impl{device}) {
     const Context& context = device.context();
-    check(context.timestamp_bits > 0 ? VK_SUCCESS : VK_ERROR_FEATURE_NOT_PRESENT, "time passes on this device");
+    check(context.timestamp_bits > 0 ? VK_SUCCESS : VK_ERROR_FEATURE_NOT_PRESENT,
+          "time passes on this device");
     const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = count};

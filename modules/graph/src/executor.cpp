@@ -10,8 +10,8 @@ using gpu::Queue;
 /// Collects barriers for one vkCmdPipelineBarrier2. Those that change no layout or owner merge into one.
 class BarrierBatch {
 public:
-    void add(const Frame::Resource& resource, const Barrier& barrier, std::uint32_t from = VK_QUEUE_FAMILY_IGNORED,
-             std::uint32_t to = VK_QUEUE_FAMILY_IGNORED) {
+    void add(const Frame::Resource& resource, const Barrier& barrier,
+             std::uint32_t from = VK_QUEUE_FAMILY_IGNORED, std::uint32_t to = VK_QUEUE_FAMILY_IGNORED) {
         if (barrier.old_layout == barrier.layout && from == to) {
             memory_.srcStageMask |= barrier.source_stages;
             memory_.srcAccessMask |= barrier.source_access;
@@ -20,7 +20,8 @@ public:
         } else if (resource.image) {
             images_.push_back({VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2, nullptr, barrier.source_stages,
                                barrier.source_access, barrier.stages, barrier.access, barrier.old_layout,
-                               barrier.layout, from, to, resource.image.handle(), resource.image.whole_range()});
+                               barrier.layout, from, to, resource.image.handle(),
+                               resource.image.whole_range()});
         } else {
             buffers_.push_back({VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2, nullptr, barrier.source_stages,
                                 barrier.source_access, barrier.stages, barrier.access, from, to,
@@ -64,7 +65,8 @@ void allocate_transients(Frame& frame, std::span<const std::uint32_t> order, Poo
             if (resource.image_desc && !resource.image) {
                 resource.image = pool.take(*resource.image_desc);
             } else if (!resource.image_desc && !resource.buffer) {
-                resource.buffer = pool.take(gpu::BufferDesc{frame.nodes[use.resource].name, resource.buffer_size});
+                resource.buffer =
+                    pool.take(gpu::BufferDesc{frame.nodes[use.resource].name, resource.buffer_size});
             }
         }
         for (const Use& use : frame.passes[pass].uses) {
@@ -81,7 +83,8 @@ public:
     Recording(const gpu::Device& device, const Frame& frame, gpu::FrameRing& ring, bool timed)
         : frame_(frame), ring_(ring) {
         if (timed) {
-            submission_.timestamps = gpu::Timestamps(device, static_cast<std::uint32_t>(frame.passes.size()) + 2);
+            submission_.timestamps =
+                gpu::Timestamps(device, static_cast<std::uint32_t>(frame.passes.size()) + 2);
         }
         ring.begin();
     }

@@ -13,7 +13,8 @@ std::uint32_t import_once(Frame& frame, const std::string& name, Frame::Resource
     const gpu::SyncState* identity = &resource.sync();
     if (!frame.imports.contains(identity)) {
         const bool host_written = resource.buffer && resource.buffer.desc().memory == gpu::Memory::upload;
-        ResourceNode node{.name = name, .imported = true, .has_contents = identity->last_use != 0 || host_written};
+        ResourceNode node{
+            .name = name, .imported = true, .has_contents = identity->last_use != 0 || host_written};
         frame.imports[identity] = add_resource(frame, std::move(node), std::move(resource));
     }
     return frame.imports[identity];

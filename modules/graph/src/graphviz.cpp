@@ -10,8 +10,8 @@ std::string to_graphviz(std::span<const PassNode> passes, std::span<const Resour
     const std::vector<std::uint32_t> order = schedule(passes, resources);
     std::string text = "digraph frame {\n  rankdir=LR;\n";
     for (std::size_t index = 0; index < resources.size(); ++index) {
-        text += fmt::format("  r{} [label={:?}, shape=ellipse, peripheries={}];\n", index, resources[index].name,
-                            resources[index].imported ? 2 : 1);
+        text += fmt::format("  r{} [label={:?}, shape=ellipse, peripheries={}];\n", index,
+                            resources[index].name, resources[index].imported ? 2 : 1);
     }
     for (std::uint32_t index = 0; index < passes.size(); ++index) {
         const bool runs = std::ranges::find(order, index) != order.end();

@@ -126,7 +126,8 @@ std::uint32_t Recorder::storage(ImageId id, std::uint32_t mip) const {
     if (!id) {
         return 0;
     }
-    return declared(*frame_, pass_, frame_->index_of(id), VK_IMAGE_USAGE_STORAGE_BIT, "writes() or modifies()")
+    return declared(*frame_, pass_, frame_->index_of(id), VK_IMAGE_USAGE_STORAGE_BIT,
+                    "writes() or modifies()")
         .image.storage_index(mip);
 }
 

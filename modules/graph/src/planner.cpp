@@ -25,7 +25,8 @@ struct History {
 };
 
 [[noreturn]] void fail_unwritten(const PassNode& pass, const ResourceNode& resource) {
-    throw Error(fmt::format("pass '{}' reads '{}', which no pass writes before it", pass.name, resource.name));
+    throw Error(
+        fmt::format("pass '{}' reads '{}', which no pass writes before it", pass.name, resource.name));
 }
 
 Edges derive_edges(std::span<const PassNode> passes, std::span<const ResourceNode> resources) {
@@ -124,11 +125,14 @@ VkAccessFlags2 Use::write_access() const {
                            VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
 }
 
-std::vector<std::uint32_t> schedule(std::span<const PassNode> passes, std::span<const ResourceNode> resources) {
+std::vector<std::uint32_t> schedule(std::span<const PassNode> passes,
+                                    std::span<const ResourceNode> resources) {
     const Edges edges = derive_edges(passes, resources);
     std::vector<std::uint32_t> order = sort_passes(passes, edges);
 
-    const auto outlives_frame = [&](const Use& use) { return use.writes() && resources[use.resource].imported; };
+    const auto outlives_frame = [&](const Use& use) {
+        return use.writes() && resources[use.resource].imported;
+    };
     std::vector<bool> needed(passes.size());
     for (auto pass = order.rbegin(); pass != order.rend(); ++pass) {
         if (needed[*pass] || passes[*pass].keep || std::ranges::any_of(passes[*pass].uses, outlives_frame)) {
@@ -142,12 +146,14 @@ std::vector<std::uint32_t> schedule(std::span<const PassNode> passes, std::span<
     return order;
 }
 
-std::vector<bool> find_transfer_passes(std::span<const PassNode> passes, std::span<const ResourceNode> resources,
+std::vector<bool> find_transfer_passes(std::span<const PassNode> passes,
+                                       std::span<const ResourceNode> resources,
                                        std::span<const std::uint32_t> order) {
     std::vector<bool> on_transfer(passes.size());
     std::vector<bool> touched(resources.size());
     const auto is_fresh = [&](const Use& use) {
-        return resources[use.resource].imported && !resources[use.resource].has_contents && !touched[use.resource];
+        return resources[use.resource].imported && !resources[use.resource].has_contents &&
+               !touched[use.resource];
     };
     for (const std::uint32_t pass : order) {
         on_transfer[pass] = passes[pass].is_upload && std::ranges::all_of(passes[pass].uses, is_fresh);
@@ -164,7 +170,8 @@ Transition transition(const gpu::SyncState& state, const Use& use) {
     if (use.writes() || usage.layout != state.layout) {
         const VkPipelineStageFlags2 earlier = state.write_stages | state.read_stages;
         if (earlier != 0 || usage.layout != state.layout) {
-            result.barrier = {earlier, state.write_access, usage.stages, usage.access, state.layout, usage.layout};
+            result.barrier = {earlier,      state.write_access, usage.stages,
+                              usage.access, state.layout,       usage.layout};
         }
         // A layout change counts as a write that its own barrier has already made visible to this use.
         result.state = {.write_stages = usage.stages,

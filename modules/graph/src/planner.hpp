@@ -57,6 +57,7 @@ struct Transition {
 
 [[nodiscard]] Transition transition(const gpu::SyncState& state, const Use& use);
 
-[[nodiscard]] std::string to_graphviz(std::span<const PassNode> passes, std::span<const ResourceNode> resources);
+[[nodiscard]] std::string to_graphviz(std::span<const PassNode> passes,
+                                      std::span<const ResourceNode> resources);
 
 } // namespace tessera::graph

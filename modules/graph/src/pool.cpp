@@ -15,7 +15,8 @@ std::uint64_t size_class(std::uint64_t size) {
 }
 
 bool interchangeable(const gpu::ImageDesc& a, const gpu::ImageDesc& b) {
-    return a.size == b.size && a.format == b.format && a.mips == b.mips && a.cube == b.cube && a.usage == b.usage;
+    return a.size == b.size && a.format == b.format && a.mips == b.mips && a.cube == b.cube &&
+           a.usage == b.usage;
 }
 
 } // namespace
@@ -25,16 +26,19 @@ gpu::Buffer Pool::take(const gpu::BufferDesc& desc) {
     Entry<gpu::Buffer>* best = nullptr;
     for (Entry<gpu::Buffer>& entry : buffers_) {
         const gpu::Buffer& buffer = entry.resource;
-        const bool fits = buffer.desc().memory == desc.memory && buffer.size() >= size && buffer.size() <= 2 * size;
+        const bool fits =
+            buffer.desc().memory == desc.memory && buffer.size() >= size && buffer.size() <= 2 * size;
         if (entry.taken || !fits || (best != nullptr && best->resource.size() <= buffer.size())) {
             continue;
         }
-        if (desc.memory == gpu::Memory::device || (!buffer.is_shared() && device_.is_done(buffer.sync().last_use))) {
+        if (desc.memory == gpu::Memory::device ||
+            (!buffer.is_shared() && device_.is_done(buffer.sync().last_use))) {
             best = &entry;
         }
     }
-    return best != nullptr ? best->take()
-                           : buffers_.emplace_back(gpu::Buffer(device_, {desc.name, size, desc.memory})).resource;
+    return best != nullptr
+               ? best->take()
+               : buffers_.emplace_back(gpu::Buffer(device_, {desc.name, size, desc.memory})).resource;
 }
 
 gpu::Image Pool::take(const gpu::ImageDesc& desc) {
@@ -47,7 +51,9 @@ gpu::Image Pool::take(const gpu::ImageDesc& desc) {
 }
 
 void Pool::give_back(const gpu::SyncState& resource) {
-    const auto release = [&](auto& entry) { entry.taken = entry.taken && &entry.resource.sync() != &resource; };
+    const auto release = [&](auto& entry) {
+        entry.taken = entry.taken && &entry.resource.sync() != &resource;
+    };
     std::ranges::for_each(buffers_, release);
     std::ranges::for_each(images_, release);
 }

@@ -32,8 +32,8 @@ void check_range(const Frame& frame, BufferId buffer, ByteRange range) {
     const std::uint32_t index = frame.index_of(buffer);
     const std::uint64_t size = frame.resources[index].buffer_size;
     if (range.size == 0 || range.offset > size || range.size > size - range.offset) {
-        throw Error(fmt::format("cannot copy {} bytes at offset {} of buffer '{}', which holds {}", range.size,
-                                range.offset, frame.nodes[index].name, size));
+        throw Error(fmt::format("cannot copy {} bytes at offset {} of buffer '{}', which holds {}",
+                                range.size, range.offset, frame.nodes[index].name, size));
     }
 }
 
@@ -55,7 +55,9 @@ Pass add_writer(Graph& graph, const Frame& frame, std::string_view verb, Resourc
 }
 
 void show_to_host(Graph& graph, BufferId buffer) {
-    graph.add_pass("read back").uses(buffer, {VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT}).keep();
+    graph.add_pass("read back")
+        .uses(buffer, {VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT})
+        .keep();
 }
 
 } // namespace
@@ -112,8 +114,8 @@ void Graph::fill(BufferId buffer, std::uint32_t word) {
     const std::uint64_t size = impl_->frame.resources[impl_->frame.index_of(buffer)].buffer_size;
     add_writer(*this, impl_->frame, "clear", buffer).run([=](const Recorder& recorder) {
         const bool whole_words = size > 0 && size % 4 == 0;
-        vkCmdFillBuffer(recorder.handle(), recorder.buffer(buffer).handle(), 0, whole_words ? size : VK_WHOLE_SIZE,
-                        word);
+        vkCmdFillBuffer(recorder.handle(), recorder.buffer(buffer).handle(), 0,
+                        whole_words ? size : VK_WHOLE_SIZE, word);
     });
 }
 
@@ -121,8 +123,8 @@ void Graph::clear(ImageId image, const vec4& color) {
     add_writer(*this, impl_->frame, "clear", image).run([=](const Recorder& recorder) {
         const VkClearColorValue value{.float32 = {color.r, color.g, color.b, color.a}};
         const VkImageSubresourceRange range = recorder.image(image).whole_range();
-        vkCmdClearColorImage(recorder.handle(), recorder.image(image).handle(), copy_destination.layout, &value, 1,
-                             &range);
+        vkCmdClearColorImage(recorder.handle(), recorder.image(image).handle(), copy_destination.layout,
+                             &value, 1, &range);
     });
 }
 
@@ -153,17 +155,22 @@ Readback Graph::read_back(ImageId image) {
     const std::uint64_t size = first_mip_bytes(desc(image));
     const gpu::Buffer host = impl_->pool.take({"host", size, gpu::Memory::readback});
     const BufferId target = import(host);
-    add_writer(*this, impl_->frame, "copy to", target).uses(image, copy_source).run([=](const Recorder& recorder) {
-        const VkBufferImageCopy region = first_mip_region(recorder.image(image), 0);
-        vkCmdCopyImageToBuffer(recorder.handle(), recorder.image(image).handle(), copy_source.layout,
-                               recorder.buffer(target).handle(), 1, &region);
-    });
+    add_writer(*this, impl_->frame, "copy to", target)
+        .uses(image, copy_source)
+        .run([=](const Recorder& recorder) {
+            const VkBufferImageCopy region = first_mip_region(recorder.image(image), 0);
+            vkCmdCopyImageToBuffer(recorder.handle(), recorder.image(image).handle(), copy_source.layout,
+                                   recorder.buffer(target).handle(), 1, &region);
+        });
     show_to_host(*this, target);
     return {device(), host, size};
 }
 
 Readback::Readback(gpu::Device device, gpu::Buffer buffer, std::uint64_t size)
-    : device_(std::move(device)), buffer_(std::move(buffer)), size_(size), earlier_use_(buffer_.sync().last_use) {}
+    : device_(std::move(device)),
+      buffer_(std::move(buffer)),
+      size_(size),
+      earlier_use_(buffer_.sync().last_use) {}
 
 bool Readback::is_ready() const {
     return buffer_ && is_submitted() && device_->is_done(buffer_.sync().last_use);

@@ -106,6 +106,7 @@ struct SamplerDesc {
 };
 
 /// A sampler's place in the bindless table. Equal descriptions share one, which lives as long as the device.
+/// Place 0 always holds the default description, and place 1 the same but repeating in u.
 [[nodiscard]] std::uint32_t sampler_index(const Device& device, const SamplerDesc& desc = {});
 
 } // namespace tessera::gpu

@@ -35,10 +35,9 @@ inline constexpr Usage copy_destination{VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK
                                         VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL};
 inline constexpr Usage indirect_arguments{VK_PIPELINE_STAGE_2_DRAW_INDIRECT_BIT,
                                           VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT};
-inline constexpr Usage color_attachment{VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-                                        VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
-                                        VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-                                        VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+inline constexpr Usage color_attachment{
+    VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT, VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
+    VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
 
 /// Which shaders a pass runs.
 enum class Shaders : std::uint8_t { compute, graphics };

@@ -1,0 +1,131 @@
+#include "commands.hpp"
+#include "showcase.hpp"
+
+#include "tessera/render/loading.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace tessera::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double milliseconds_since(Clock::time_point start) {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double to_microsecond(double milliseconds) {
+    return std::round(milliseconds * 1000) / 1000;
+}
+
+/// Starts from a view that frames the subject, and changes what the options name.
+Viewpoint choose_viewpoint(const RenderOptions& options, const Bounds& bounds) {
+    const Viewpoint framed = Viewpoint::framing(bounds, options.size, options.projection);
+    if (!options.eye && !options.target) {
+        return framed;
+    }
+    const dvec3 eye = options.eye.value_or(framed.position);
+    const dvec3 center = bounds.empty() ? dvec3(0) : bounds.center();
+    Projection projection = framed.projection;
+    projection.near = std::min(projection.near, Projection{}.near);
+    return Viewpoint::looking_at(eye, options.target.value_or(eye == center ? eye - dvec3(0, 0, 1) : center),
+                                 projection);
+}
+
+/// Times whole frames, waiting for the GPU after each, then takes one more with timers and counters on.
+nlohmann::ordered_json measure(Renderer& renderer, Frame frame, const TargetDesc& desc,
+                               std::uint32_t repeat) {
+    frame.settings.samples = frame.settings.samples.value_or(samples_in_a_still);
+    Target target(renderer.resources(), desc);
+    std::vector<double> times;
+    for (std::uint32_t index = 0; index <= repeat; ++index) {
+        const Clock::time_point start = Clock::now();
+        renderer.draw(target, frame);
+        times.push_back(milliseconds_since(start));
+    }
+    times.erase(times.begin()); // the target's first frame allocates
+    std::ranges::sort(times);
+
+    std::ignore = renderer.measure(target, frame); // compiles the shaders that count
+    const FrameStats stats = renderer.measure(target, frame);
+    nlohmann::ordered_json result{
+        {"frame_ms", to_microsecond((times[(repeat - 1) / 2] + times[repeat / 2]) / 2)},
+        {"samples", *frame.settings.samples},
+        {"triangles_compute", stats.triangles_compute},
+        {"triangles_hardware", stats.triangles_hardware}};
+    for (const graph::PassTime& pass : stats.passes) {
+        result["passes"][pass.name] = to_microsecond(pass.milliseconds);
+    }
+    return result;
+}
+
+/// Finds out before the work is done, not after.
+void check_folder_of(const std::filesystem::path& output) {
+    if (std::error_code ignored;
+        output.has_parent_path() && !std::filesystem::is_directory(output.parent_path(), ignored)) {
+        throw Error(fmt::format("{}: cannot write: there is no folder {}", output.string(),
+                                output.parent_path().string()));
+    }
+}
+
+} // namespace
+
+void render(const RenderOptions& options) {
+    const Clock::time_point start = Clock::now();
+    check_folder_of(options.output);
+
+    // Files are read while the device starts.
+    std::optional<Loading<Model>> model;
+    std::optional<Loading<Environment>> environment;
+    if (!options.input.empty()) {
+        model.emplace(options.input, LoadOptions{.automatic_lods = options.settings.lod});
+    }
+    if (!options.environment.empty()) {
+        environment.emplace(options.environment);
+    }
+    // The notice about the device waits for the files, so that a bad one gives a single message.
+    std::string notice;
+    gpu::DeviceDesc device = options.device;
+    device.log = [&](Severity severity, std::string_view message) {
+        severity == Severity::notice ? void(notice = message) : log_to_stderr(severity, message);
+    };
+    Renderer renderer({.device = device});
+    Resources& resources = renderer.resources();
+
+    Scene scene(renderer);
+    scene.settings = options.settings;
+    scene.lighting =
+        environment ? Lighting{.environment = environment->wait(resources)} : resources.studio_lighting();
+    Viewpoint viewpoint;
+    if (model) {
+        const Ref<Model> loaded = model->wait(resources);
+        scene.add(loaded);
+        viewpoint = choose_viewpoint(options, loaded->bounds);
+    } else {
+        viewpoint = choose_viewpoint(options, build_showcase(scene, resources));
+    }
+    if (!notice.empty()) {
+        log_to_stderr(Severity::notice, notice);
+    }
+    const double load_ms = milliseconds_since(start);
+
+    Frame frame = scene.frame(options.size);
+    frame.views = {{.viewpoint = viewpoint, .background = options.background}};
+    const TargetDesc desc{options.size, image_file_type(options.output) == ImageFileType::exr
+                                            ? PixelFormat::rgba32f
+                                            : PixelFormat::rgba8};
+    save_image(renderer.render(frame, desc), options.output);
+
+    if (options.stats) {
+        nlohmann::ordered_json stats{{"device", renderer.device().info().name},
+                                     {"load_ms", to_microsecond(load_ms)}};
+        stats.update(measure(renderer, frame, desc, options.repeat));
+        fmt::print("{}\n", stats.dump());
+    }
+}
+
+} // namespace tessera::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tessera/render/renderer.hpp"
+
+#include <string_view>
+
+/// Parsers for the values of options. Each throws an Error that says what it expected.
+namespace tessera::cli {
+
+[[nodiscard]] double parse_number(std::string_view text, double lowest, double highest);
+[[nodiscard]] std::uint32_t parse_count(std::string_view text, std::uint32_t lowest, std::uint32_t highest);
+[[nodiscard]] uvec2 parse_size(std::string_view text);
+[[nodiscard]] dvec3 parse_point(std::string_view text);
+[[nodiscard]] Background parse_background(std::string_view text);
+[[nodiscard]] gpu::DeviceDesc parse_device(std::string_view text);
+/// The position of `text` among `names`, which are separated by |.
+[[nodiscard]] std::size_t parse_choice(std::string_view text, std::string_view names);
+
+} // namespace tessera::cli

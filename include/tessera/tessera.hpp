@@ -1,0 +1,9 @@
+#pragma once
+
+// All of the public API. A program that needs less compiles faster with the modules' own headers.
+
+#include "tessera/assets/shapes.hpp"
+#include "tessera/core/parallel.hpp"
+#include "tessera/render/loading.hpp"
+#include "tessera/render/renderer.hpp"
+#include "tessera/scene/scene.hpp"

@@ -1,0 +1,27 @@
+find_package(Threads REQUIRED)
+find_library(TESSERA_SHADERC NAMES shaderc_shared shaderc REQUIRED)
+
+tessera_add_module(render
+    SOURCES
+        src/instances.cpp src/renderer.cpp src/target.cpp src/view_passes.cpp
+        src/passes/counters.cpp src/passes/culling.cpp src/passes/filters.cpp src/passes/lights.cpp
+        src/passes/pick.cpp src/passes/post.cpp src/passes/raster.cpp src/passes/shading.cpp
+        src/passes/temporal.cpp src/passes/visibility.cpp
+        src/resources/defaults.cpp src/resources/environment.cpp src/resources/geometry.cpp
+        src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/loading.cpp
+        src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
+        src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
+        src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
+    PUBLIC tessera::assets tessera::graph
+    PRIVATE Threads::Threads ${TESSERA_SHADERC})
+target_include_directories(tessera_render PRIVATE shaders)
+
+tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS
+    filters/brdf_table.comp filters/cube.comp filters/mip.comp
+    post/bloom.comp post/fxaa.comp post/temporal.comp post/tone_map.comp
+    shading/attributes.comp shading/classify.comp shading/composite.comp shading/occlusion.comp
+    shading/shade.comp
+    visibility/build_pyramid.comp visibility/cull.comp visibility/number_slots.comp
+    visibility/raster_bands.comp visibility/raster_clip.comp visibility/raster_clusters.comp
+    visibility/raster_hardware.frag visibility/raster_hardware.vert visibility/select.comp)
+tessera_embed_glsl(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tessera/core/math.hpp"
+
+namespace tessera {
+
+struct Projection {
+    float fov_degrees = 45; ///< vertical
+    float ortho_height = 0; ///< above 0, the view is orthographic and this many metres high
+    /// Depth is reversed and a float, so a close near plane costs no precision.
+    float near = 0.001F;
+    float far = std::numeric_limits<float>::infinity();
+    vec2 shift{0}; ///< moves the picture right and down, in widths and heights: an off-centre projection
+};
+
+/// A projection at a place, looking along its -Z.
+struct Viewpoint {
+    dvec3 position{0};
+    quat rotation{1, 0, 0, 0};
+    Projection projection;
+
+    [[nodiscard]] static Viewpoint looking_at(const dvec3& eye, const dvec3& target,
+                                              const Projection& projection = {});
+    /// Shows all of `bounds`, at any scale, in a picture of `size`. `from` points from them to the camera.
+    [[nodiscard]] static Viewpoint framing(const Bounds& bounds, uvec2 size,
+                                           const Projection& projection = {},
+                                           const vec3& from = {0.45F, 0.3F, 1});
+};
+
+} // namespace tessera

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tessera/render/resources.hpp"
+
+namespace tessera {
+
+struct InstanceDesc {
+    Ref<Geometry> geometry;
+    Ref<MaterialInstance> material; ///< none: the geometry's own
+    dmat4 transform{1};
+    std::uint32_t id = 0; ///< what picking and the id image report; the background has 0
+    bool casts_shadows = true;
+};
+
+/// Placed geometries that stay on the GPU. A frame costs the CPU only what changed, however many there are.
+class InstanceSet {
+public:
+    using Id = Handle<InstanceDesc>;
+
+    explicit InstanceSet(const Resources& resources);
+    InstanceSet(InstanceSet&&) noexcept;
+    InstanceSet& operator=(InstanceSet&&) noexcept;
+    ~InstanceSet();
+
+    Id add(const InstanceDesc& desc);
+    /// Adds every primitive of a model, with the number of its node plus one as the id.
+    std::vector<Id> add(const Model& model, const dmat4& transform = dmat4(1));
+    void remove(Id instance);
+    /// Several threads may call this at once, for different instances.
+    void set_transform(Id instance, const dmat4& transform);
+
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] Bounds bounds() const;
+
+    struct Impl;
+    [[nodiscard]] Impl& impl() const { return *impl_; }
+
+private:
+    std::unique_ptr<Impl> impl_;
+};
+
+} // namespace tessera

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "tessera/render/frame.hpp"
+
+namespace tessera {
+
+struct RendererDesc {
+    gpu::DeviceDesc device;
+    float anisotropy = 16; ///< the most taps that filtering a slanted texture may take
+};
+
+struct TargetDesc {
+    uvec2 size{1024};
+    /// rgba8 is tone-mapped sRGB with straight alpha; rgba32f is linear, premultiplied and not tone-mapped.
+    PixelFormat format = PixelFormat::rgba8;
+};
+
+/// An image to draw into, and what carries over from one of its frames to the next.
+class Target {
+public:
+    Target(const Resources& resources, const TargetDesc& desc);
+    /// Each frame then also replaces the texture's pixels.
+    Target(const Resources& resources, Ref<Texture> texture);
+    Target(Target&&) noexcept;
+    Target& operator=(Target&&) noexcept;
+    ~Target();
+
+    [[nodiscard]] const TargetDesc& desc() const;
+    [[nodiscard]] const gpu::Image& gpu_image() const;
+    /// For a cut to another shot, which temporal anti-aliasing must not blend across.
+    void forget_history();
+
+    struct Impl;
+    [[nodiscard]] Impl& impl() const { return *impl_; }
+
+private:
+    std::unique_ptr<Impl> impl_;
+};
+
+struct FrameStats {
+    /// Triangles drawn for the cameras, after culling, for each sample.
+    std::uint64_t triangles_compute = 0;
+    std::uint64_t triangles_hardware = 0;
+    std::vector<graph::PassTime> passes; ///< those of one name added up
+};
+
+struct Pick {
+    std::uint32_t id = 0;
+    dvec3 position{0};
+};
+
+/// Draws frames. It belongs to one thread at a time, with all that was created from it.
+class Renderer {
+public:
+    explicit Renderer(const RendererDesc& desc = {});
+    ~Renderer();
+    Renderer(const Renderer&) = delete;
+    Renderer& operator=(const Renderer&) = delete;
+
+    [[nodiscard]] const gpu::Device& device() const;
+    [[nodiscard]] Resources& resources();
+
+    /// A finished still, which shares no history with any other.
+    [[nodiscard]] Image render(const Frame& frame, const TargetDesc& desc = {});
+
+    /// Draws the target's next frame and waits for it. A frame that outgrows a list on the GPU is redone.
+    void draw(Target& target, const Frame& frame);
+    /// The same, but normally without waiting, so that two frames overlap. It does wait after the scene has
+    /// grown. Lists keep half as much again to spare; a frame that still outgrows one is reported to the log.
+    void submit(Target& target, const Frame& frame);
+    /// Draws with timers and counters on, which slows the frame a little.
+    [[nodiscard]] FrameStats measure(Target& target, const Frame& frame);
+    /// The target's last frame.
+    [[nodiscard]] Image read(const Target& target);
+
+    /// The nearest surface at a pixel of a picture of `size`, in the topmost view there.
+    [[nodiscard]] std::optional<Pick> pick(const Frame& frame, uvec2 size, uvec2 pixel);
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+} // namespace tessera

@@ -1,0 +1,48 @@
+// Microfacet reflection. `alpha` is roughness squared.
+#ifndef TESSERA_BRDF_GLSL
+#define TESSERA_BRDF_GLSL
+
+#include "lib/kernel.glsl"
+#include "shared/shading.h"
+
+/// Walter et al. 2007, "Microfacet Models for Refraction through Rough Surfaces".
+float ggx_distribution(float n_dot_h, float alpha) {
+    return square(alpha / max(1 - square(n_dot_h) + square(n_dot_h * alpha), 1e-12)) / pi;
+}
+
+/// Height-correlated Smith masking, over 4 n.l n.v. Heitz 2014, "Understanding the Masking-Shadowing
+/// Function".
+float smith_visibility(float n_dot_l, float n_dot_v, float alpha) {
+    float alpha2 = square(alpha);
+    return 0.5 / (n_dot_l * sqrt(mix(square(n_dot_v), 1, alpha2)) +
+                  n_dot_v * sqrt(mix(square(n_dot_l), 1, alpha2)));
+}
+
+/// Schlick's weight of the grazing reflectance.
+float fresnel_weight(float cosine) {
+    float x = saturate(1 - cosine);
+    return square(square(x)) * x;
+}
+
+/// A microfacet normal around +Z, distributed as D(h) h.z.
+vec3 sample_ggx(vec2 random, float alpha) {
+    float cosine = sqrt((1 - random.y) / (1 + (square(alpha) - 1) * random.y));
+    float sine = sqrt(saturate(1 - square(cosine)));
+    return vec3(sine * cos(2 * pi * random.x), sine * sin(2 * pi * random.x), cosine);
+}
+
+/// One of `count` evenly spread points in the unit square (a Fibonacci lattice).
+vec2 lattice_point(uint index, uint count) {
+    return vec2(fract(index * 0.61803398875), (index + 0.5) / count);
+}
+
+/// The environment's levels are spaced more closely for smooth surfaces, whose blur changes fastest.
+float environment_level(float roughness) {
+    return (environment_levels - 1) * roughness * (2 - roughness);
+}
+
+float level_roughness(float level) {
+    return 1 - sqrt(saturate(1 - level / (environment_levels - 1)));
+}
+
+#endif

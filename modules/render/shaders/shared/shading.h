@@ -1,0 +1,146 @@
+// Lights and materials, and the arguments of the passes that turn visibility into light.
+#ifndef TESSERA_SHARED_SHADING_H
+#define TESSERA_SHARED_SHADING_H
+
+#include "shared/visibility.h"
+
+BEGIN_SHARED
+
+// What a bin's shaders are specialised to.
+const uint feature_maps = 1;
+const uint feature_unlit = 2;
+
+struct PbrParameters {
+    vec4 base_color;
+    vec3 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
+    float occlusion_strength;
+};
+
+const uint base_color_map = 0;
+const uint metallic_roughness_map = 1;
+const uint normal_map = 2;
+const uint occlusion_map = 3;
+const uint emissive_map = 4;
+
+struct Light {
+    vec3 position; ///< relative to the camera
+    float inverse_range_squared;
+    vec3 direction; ///< in which the light travels
+    float cone_scale;
+    vec3 intensity;
+    float cone_offset;
+    uint first_shadow_view;
+    uint shadow_view_count;
+    uint unused[2];
+};
+READ_POINTER(Light, 64, 16)
+
+const uint light_slice_count = 256;
+const uint environment_levels = 6;
+const uint brdf_table_side = 32;
+
+/// Local lights follow the directional ones, sorted by depth. `light_grid` holds, for each depth slice, the
+/// first and the last-plus-one of them that reach it; then a bit mask of them for each column of tiles; then
+/// one for each row.
+struct Lighting {
+    vec3 fog_color;
+    float fog_density;
+    uint directional_count;
+    uint mask_words;
+    float slice_scale; ///< a depth's slice is (depth - slice_start) * slice_scale
+    float slice_start;
+    float environment_intensity;
+    float exposure;
+};
+READ_POINTER(Lighting, 40, 4)
+
+const uint classify_one_bin = 1;
+const uint classify_every_tile = 2; ///< later passes read all of the colour image
+const uint classify_sky = 4;
+
+struct ClassifyArguments {
+    ViewPtr view;
+    uint64_tPtr visibility;
+    SlotPtr slots;
+    MaterialPtr materials;
+    CounterPtr counters; ///< by bin
+    uintPtr bin_tiles;   ///< by bin, with room for every tile
+    uintPtr tile_flags;  ///< non-zero where the colour image is written
+    uint only_bin;
+    uint color;
+    uint sky;
+    float sky_intensity;
+};
+
+const uint shade_environment = 1;
+const uint shade_shadows = 2;
+const uint shade_local_lights = 4;
+const uint shade_ambient_occlusion = 8;
+const uint shade_layers = 16; ///< shades blended layers instead of pixels
+
+/// What every bin's shading shares. It is too large for push constants, so it goes by address.
+struct ShadeInputs {
+    Lighting lighting;
+    LightPtr lights;
+    uintPtr light_grid;
+    ViewPtr shadow_views;
+    floatPtr shadow_depths;
+    uint specular_cube;
+    uint irradiance_cube;
+    uint brdf_table;
+    uint ambient_occlusion;
+};
+READ_POINTER(ShadeInputs, 88, 8)
+
+/// A shaded layer, in halves: the light that it adds, and the share of the light behind that it lets through.
+struct LayerColor {
+    uint light_rg;
+    uint light_b_through_r;
+    uint through_gb;
+};
+WRITE_POINTER(LayerColor, 12, 4)
+
+struct ShadeArguments {
+    Scene scene;
+    ViewPtr view;
+    SlotPtr slots;
+    ShadeInputsPtr inputs;
+    CounterPtr counter;
+    uint64_tPtr visibility;
+    uintPtr tiles;
+    LayerPtr layers;
+    LayerColorPtr layer_colors;
+    uint layer_capacity;
+    uint bin; ///< no_index if there is only one
+    uint color;
+};
+
+struct CompositeArguments {
+    LayerPtr layers;
+    LayerColorPtr layer_colors;
+    ivec2 size;
+    uint layer_capacity;
+    uint color;
+};
+
+const uint attribute_depth = 0;
+const uint attribute_id = 1;
+const uint attribute_normal = 2;
+const uint attribute_motion = 3;
+
+struct AttributeArguments {
+    Scene scene;
+    ViewPtr view;
+    SlotPtr slots;
+    uint64_tPtr visibility;
+    ViewPtr previous_view;
+    InstancePtr previous_instances;
+    uint previous_count;
+    uint target;
+};
+
+END_SHARED
+#endif

@@ -1,0 +1,124 @@
+// What all the rasterisers share: one transform, one snap, one depth formula and one way to write a sample.
+// That is why they meet without cracks and agree to the bit.
+
+#include "lib/counter.glsl"
+#include "lib/scene.glsl"
+
+layout(push_constant, scalar) uniform Push {
+    RasterArguments args;
+};
+
+struct ScreenVertex {
+    ivec2 position;
+    float depth;
+};
+
+View load_view(uint index) {
+    return args.views.at[has_option(raster_depth_only) ? index : 0];
+}
+
+CounterPtr own_counter(uint which) {
+    return counter_at(args.counters, args.first_counter + which);
+}
+
+uintPtr ids_to_clip() {
+    return uintPtr(uint64_t(args.queue) + uint64_t(args.queue_capacity) * screen_triangle_bytes);
+}
+
+/// Spelled out, because `precise` fixes the order of sums only where the source gives one.
+vec4 transform(mat4 matrix, vec3 point, float w) {
+    precise vec4 result = matrix[0] * point.x + (matrix[1] * point.y + (matrix[2] * point.z + matrix[3] * w));
+    return result;
+}
+
+mat4 clip_from_local(View view, Placement placement) {
+    mat4 matrix = view.clip_from_relative;
+    return mat4(transform(matrix, placement.linear[0], 0), transform(matrix, placement.linear[1], 0),
+                transform(matrix, placement.linear[2], 0), transform(matrix, placement.offset, 1));
+}
+
+ScreenVertex snap(vec4 clip) {
+    precise vec3 projected = clip.xyz * (1 / clip.w);
+    return ScreenVertex(ivec2(roundEven(projected.xy * subpixels)) - subpixels / 2, projected.z);
+}
+
+/// The first and last pixel centres in a triangle's bounding box and in the view, as xy and zw.
+ivec4 pixel_bounds(View view, ivec2 a, ivec2 b, ivec2 c) {
+    ivec2 first = min(a, min(b, c)) + (subpixels - 1) >> subpixel_bits;
+    ivec2 last = max(a, max(b, c)) >> subpixel_bits;
+    return ivec4(max(first, view.first_pixel), min(last, view.first_pixel + view.size - 1));
+}
+
+bool is_empty(ivec4 bounds) {
+    return any(greaterThan(bounds.xy, bounds.zw));
+}
+
+int64_t wide_cross(ivec2 a, ivec2 b) {
+    return int64_t(a.x) * b.y - int64_t(a.y) * b.x;
+}
+
+/// Twice the area, if the triangle is to be drawn, and otherwise 0. Counter-clockwise is negative, as y
+/// points down. `culled_sign` is the sign of a back face's area, or 0 to keep both.
+float visible_area(ivec2 a, ivec2 b, ivec2 c, float culled_sign) {
+    float area = float(wide_cross(b - a, c - a));
+    return area * culled_sign > 0 ? 0 : area;
+}
+
+float culled_sign_for(Slot slot, Instance instance, Placement placement) {
+    uint flags = args.scene.materials.at[material_of(slot)].flags;
+    if (!hides_back_faces(args.scene, instance, flags, has_option(raster_depth_only))) {
+        return 0;
+    }
+    return is_mirrored(placement) ? -1 : 1;
+}
+
+ScreenTriangle set_up(ScreenVertex a, ScreenVertex b, ScreenVertex c, float area, uint id, uint view) {
+    // The plane starts from the farthest vertex, whose small depth would otherwise drown in rounding.
+    bool from_b = b.depth < a.depth && b.depth <= c.depth;
+    bool from_c = c.depth < a.depth && !from_b;
+    ScreenVertex first = from_b ? b : (from_c ? c : a);
+    ScreenVertex next = from_b ? c : (from_c ? a : b);
+    ScreenVertex previous = from_b ? a : (from_c ? b : c);
+    ScreenVertex second = area > 0 ? next : previous;
+    ScreenVertex third = area > 0 ? previous : next;
+
+    vec2 u = vec2(second.position - first.position);
+    vec2 v = vec2(third.position - first.position);
+    precise vec2 slopes =
+        (vec2(v.y, -v.x) * (second.depth - first.depth) + vec2(-u.y, u.x) * (third.depth - first.depth)) *
+        (1 / abs(area));
+    return ScreenTriangle(first.position, second.position, third.position, id, view,
+                          vec3(first.depth, slopes), 0);
+}
+
+float depth_at(vec3 plane, ivec2 anchor, ivec2 pixel) {
+    vec2 offset = vec2(pixel * subpixels - anchor);
+    precise float depth = plane.x + (plane.y * offset.x + plane.z * offset.y);
+    return depth;
+}
+
+/// The top-left rule: a pixel centre exactly on an edge belongs to the triangle below or to the right of it.
+int edge_bias(ivec2 edge) {
+    return edge.y < 0 || (edge.y == 0 && edge.x > 0) ? 0 : -1;
+}
+
+/// Large triangles are cut into horizontal bands of about equal area, one for each workgroup.
+int band_height(ivec4 bounds) {
+    return max(8, 2048 >> findMSB(bounds.z - bounds.x + 1));
+}
+
+/// Hands a triangle to the large-triangle kernel or to the hardware.
+void enqueue(ScreenTriangle triangle, ivec4 bounds) {
+    const bool hardware = has_option(raster_large_in_hardware);
+    uint bands = hardware ? 1 : 1 + (bounds.w - bounds.y >> findMSB(band_height(bounds)));
+    uint first = reserve_together(own_counter(queue_counter), bands, hardware ? 0 : 1);
+    for (; triangle.band < bands && first + triangle.band < args.queue_capacity; ++triangle.band) {
+        args.queue.at[first + triangle.band] = triangle;
+    }
+}
+
+void count_triangles(CounterPtr counter, uint count) {
+    if (has_option(raster_statistics) && count > 0) {
+        atomicAdd(counter.at[0].triangles, count);
+    }
+}

@@ -1,0 +1,125 @@
+#include "passes/filters.hpp"
+
+#include "shared/images.h"
+#include "shared/shading.h"
+
+#include <array>
+
+namespace tessera::render {
+namespace {
+
+using graph::ImageId;
+using graph::Recorder;
+
+/// Frames reach materials' textures through the bindless table, without declaring each one. This last use
+/// leaves the image in the layout that they expect, and visible to all their shaders.
+void publish(graph::Graph& graph, const gpu::Image& image) {
+    const ImageId id = graph.import(image);
+    graph.add_pass("publish", graph::Shaders::graphics)
+        .reads(id)
+        .uses(id, {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_READ_BIT,
+                   VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL})
+        .after_submission([image](gpu::Ticket) { image.release_storage_indices(); })
+        .keep();
+}
+
+/// Writes each mip below the first from the one above it.
+void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& kernel) {
+    const gpu::ImageDesc desc = graph.desc(image);
+    for (std::uint32_t mip = 1; mip < desc.mips; ++mip) {
+        const uvec2 size = gpu::mip_size(desc.size, mip);
+        graph.add_pass("mip").modifies(image).run([=, layers = desc.cube ? 6U : 1U](const Recorder& pass) {
+            pass.dispatch(
+                kernel, shader::FilterArguments{size, pass.storage(image, mip - 1), pass.storage(image, mip)},
+                tiles_of(size, layers));
+        });
+    }
+}
+
+struct CubeLevel {
+    std::uint32_t mode = 0;
+    ImageId source;
+    ImageId target;
+    std::uint32_t mip = 0;
+    std::uint32_t sample_count = 0;
+};
+
+void add_cube_pass(Store& store, const CubeLevel& level) {
+    const uvec2 size = gpu::mip_size(store.uploads.desc(level.target).size, level.mip);
+    const gpu::Pipeline kernel = store.kernel("filters/cube.comp", level.mode);
+    store.uploads.add_pass("filter environment")
+        .reads(level.source)
+        .writes(level.target)
+        .run([=](const Recorder& pass) {
+            const shader::FilterArguments arguments{.size = size,
+                                                    .source = pass.sampled(level.source),
+                                                    .target = pass.storage(level.target, level.mip),
+                                                    .amount = static_cast<float>(level.mip),
+                                                    .sample_count = level.sample_count};
+            pass.dispatch(kernel, arguments, tiles_of(size, 6));
+        });
+}
+
+gpu::ImageDesc cube_desc(std::string name, std::uint32_t side, std::uint32_t mips) {
+    return {std::move(name), uvec2(side), VK_FORMAT_R16G16B16A16_SFLOAT, mips, true};
+}
+
+} // namespace
+
+std::uint64_t image_bytes(const gpu::Image& image) {
+    const gpu::ImageDesc& desc = image.desc();
+    std::uint64_t texels = 0;
+    for (std::uint32_t mip = 0; mip < desc.mips; ++mip) {
+        texels += std::uint64_t{gpu::mip_size(desc.size, mip).x} * gpu::mip_size(desc.size, mip).y;
+    }
+    return texels * (desc.cube ? 6 : 1) * gpu::bytes_per_texel(desc.format);
+}
+
+void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image) {
+    const bool srgb = image.desc().format == VK_FORMAT_R8G8B8A8_SRGB;
+    add_reductions(graph, graph.import(image),
+                   store.kernel("filters/mip.comp", when(srgb, shader::mip_srgb)));
+    publish(graph, image);
+}
+
+void filter_environment(Store& store, Environment::Images& images) {
+    graph::Graph& graph = store.uploads;
+    const std::uint32_t panorama_side = images.panorama.desc().size.x / 4; // what a face spans
+    const std::uint32_t side = std::clamp(std::bit_ceil(panorama_side), 128U, 256U);
+    images.specular = gpu::Image(store.device, cube_desc("specular light", side, shader::environment_levels));
+    images.irradiance = gpu::Image(store.device, cube_desc("irradiance", 16, 1));
+    const ImageId panorama = graph.import(images.panorama);
+    const ImageId specular = graph.import(images.specular);
+    const ImageId source =
+        graph.create_image(cube_desc("unfiltered light", side, gpu::full_mip_count(uvec2(side)) - 2));
+
+    const std::uint32_t taps = divide_up(2 * panorama_side + 1, side + 1);
+    add_cube_pass(store, {shader::cube_from_panorama, panorama, source, 0, taps});
+    add_reductions(graph, source, store.kernel("filters/cube.comp", shader::cube_reduce));
+
+    // Wider lobes get more samples, on fewer texels. A single one copies the mirror's level.
+    constexpr std::array<std::uint32_t, shader::environment_levels> sample_counts{1, 16, 64, 256, 512, 1024};
+    for (std::uint32_t mip = 0; mip < sample_counts.size(); ++mip) {
+        add_cube_pass(store, {shader::cube_specular, source, specular, mip, sample_counts[mip]});
+    }
+    add_cube_pass(store, {shader::cube_irradiance, source, graph.import(images.irradiance), 0, 512});
+    publish(graph, images.specular);
+    publish(graph, images.irradiance);
+}
+
+gpu::Image make_brdf_table(Store& store) {
+    const uvec2 size(shader::brdf_table_side);
+    gpu::Image table(store.device, {"BRDF table", size, VK_FORMAT_R16G16B16A16_SFLOAT});
+    const ImageId target = store.uploads.import(table);
+    const gpu::Pipeline kernel = store.kernel("filters/brdf_table.comp");
+    store.uploads.add_pass("BRDF table").writes(target).run([=](const Recorder& pass) {
+        pass.dispatch(
+            kernel,
+            shader::FilterArguments{.size = size, .target = pass.storage(target), .sample_count = 512},
+            tiles_of(size));
+    });
+    publish(store.uploads, table);
+    return table;
+}
+
+} // namespace tessera::render

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "resources/store.hpp"
+#include "tessera/render/lighting.hpp"
+
+/// Passes that prepare images once, for all later frames to sample.
+namespace tessera::render {
+
+/// One workgroup for each tile of an image.
+[[nodiscard]] inline uvec3 tiles_of(uvec2 size, std::uint32_t layers = 1) {
+    return {divide_up(size, uvec2(shader::tile_side)), layers};
+}
+
+[[nodiscard]] std::uint64_t image_bytes(const gpu::Image& image);
+
+/// Fills the lower mips from the first, and leaves the image ready to be sampled through the bindless table.
+void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image);
+
+/// Creates the cube maps from the panorama.
+void filter_environment(Store& store, Environment::Images& images);
+
+[[nodiscard]] gpu::Image make_brdf_table(Store& store);
+
+} // namespace tessera::render

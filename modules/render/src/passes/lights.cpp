@@ -1,0 +1,120 @@
+#include "passes/lights.hpp"
+
+#include "passes/visibility.hpp"
+#include "views/light_grid.hpp"
+#include "views/shadow_views.hpp"
+
+namespace tessera::render {
+namespace {
+
+shader::Light encode(const PlacedLight& placed, const shader::View& camera) {
+    const Light& light = placed.light;
+    shader::Light record{.position = placed.position - origin_of(camera),
+                         .inverse_range_squared = 1 / (range_of(light) * range_of(light)),
+                         .direction = glm::normalize(placed.direction),
+                         .intensity = light.color * light.intensity,
+                         .cone_offset = 1};
+    if (light.type == LightType::spot) {
+        const float outer = std::cos(glm::radians(light.outer_degrees));
+        record.cone_scale = 1 / std::max(std::cos(glm::radians(light.inner_degrees)) - outer, 1e-3F);
+        record.cone_offset = -outer * record.cone_scale;
+    }
+    return record;
+}
+
+/// The views, less what a shadow map of this scene does not depend on.
+std::vector<shader::View> cache_key(const PassContext& context, std::vector<shader::View> views) {
+    const bool masks_may_move = std::ranges::any_of(context.bins, [](const auto& bin) {
+        return bin.second.alpha_mode != AlphaMode::opaque && !bin.second.program->is_built_in();
+    });
+    for (shader::View& view : views) {
+        view.viewer = context.store.geometries.has_levels_by_distance() ? view.viewer : vec3(0);
+        view.time = masks_may_move ? view.time : 0;
+    }
+    return views;
+}
+
+void add_shadow_maps(PassContext& context, ShadowViews shadows, ShadowCache& cache, LightBuffers& buffers) {
+    if (shadows.views.empty()) {
+        cache = {};
+        return;
+    }
+    if (cache.depths.size() != shadows.texel_count * 4) {
+        cache = {gpu::Buffer(context.store.device, {"shadow maps", shadows.texel_count * 4})};
+    }
+    buffers.shadow_views = context.graph.upload("shadow views", shadows.views);
+    buffers.shadow_depths = context.graph.import(cache.depths);
+
+    std::vector<shader::View> key = cache_key(context, shadows.views);
+    const bool current =
+        context.scene.version != 0 && cache.scene_version == context.scene.version &&
+        std::ranges::equal(std::as_bytes(std::span(key)), std::as_bytes(std::span(cache.views)));
+    if (!current) {
+        add_shadow_passes(context, {buffers.shadow_views, std::move(shadows.views)}, buffers.shadow_depths);
+        cache.views = std::move(key);
+        cache.scene_version = context.scene.version;
+    }
+}
+
+} // namespace
+
+std::uint32_t LightBuffers::shade_options() const {
+    return when(static_cast<bool>(specular), shader::shade_environment) |
+           when(static_cast<bool>(shadow_depths), shader::shade_shadows) |
+           when(static_cast<bool>(grid), shader::shade_local_lights);
+}
+
+graph::Pass LightBuffers::declare(const graph::Pass& pass) const {
+    return pass.reads(lights, grid, shadow_views, shadow_depths, specular, irradiance, brdf_table);
+}
+
+shader::ShadeInputs LightBuffers::inputs(const graph::Recorder& pass) const {
+    return {.lighting = constants,
+            .lights = pass.address(lights),
+            .light_grid = pass.address(grid),
+            .shadow_views = pass.address(shadow_views),
+            .shadow_depths = pass.address(shadow_depths),
+            .specular_cube = pass.sampled(specular),
+            .irradiance_cube = pass.sampled(irradiance),
+            .brdf_table = pass.sampled(brdf_table)};
+}
+
+LightBuffers add_light_passes(PassContext& context, const Lighting& lighting, const shader::View& camera,
+                              ShadowCache& cache) {
+    graph::Graph& graph = context.graph;
+    const LightGrid grid = build_light_grid(lighting.lights, camera);
+    ShadowViews shadows;
+    std::vector<shader::Light> records;
+    for (const PlacedLight* light : grid.lights) {
+        shader::Light& record = records.emplace_back(encode(*light, camera));
+        record.first_shadow_view = static_cast<std::uint32_t>(shadows.views.size());
+        if (light->light.casts_shadows && context.settings.shadows) {
+            add_shadow_views(*light, camera, context.scene.bounds, context.settings, shadows);
+        }
+        record.shadow_view_count =
+            static_cast<std::uint32_t>(shadows.views.size()) - record.first_shadow_view;
+    }
+
+    LightBuffers buffers{.constants = {.fog_color = lighting.fog.color,
+                                       .fog_density = lighting.fog.density,
+                                       .directional_count = grid.directional_count,
+                                       .mask_words = grid.mask_words,
+                                       .slice_scale = grid.slice_scale,
+                                       .slice_start = grid.slice_start,
+                                       .exposure = std::exp2(context.settings.exposure)},
+                         .lights = graph.upload("lights", records),
+                         .grid = graph.upload("light grid", grid.words),
+                         .brdf_table = graph.import(context.store.brdf_table)};
+    if (lighting.environment) {
+        context.store.check_owns(lighting.environment->store(), "environment");
+        const Environment::Images& images = lighting.environment->images();
+        buffers.constants.environment_intensity = lighting.environment_intensity * images.scale;
+        buffers.panorama = graph.import(images.panorama);
+        buffers.specular = graph.import(images.specular);
+        buffers.irradiance = graph.import(images.irradiance);
+    }
+    add_shadow_maps(context, std::move(shadows), cache, buffers);
+    return buffers;
+}
+
+} // namespace tessera::render

@@ -1,0 +1,104 @@
+#include "passes/post.hpp"
+
+#include "passes/filters.hpp"
+#include "shared/images.h"
+
+namespace tessera::render {
+namespace {
+
+using graph::ImageId;
+using graph::Recorder;
+
+void add_bloom_step(PassContext& context, ImageId source, ImageId target, std::uint32_t options) {
+    constexpr float wider_share = 0.65F;
+    const uvec2 size = context.graph.desc(target).size;
+    const gpu::Pipeline kernel = context.store.kernel("post/bloom.comp", options);
+    const graph::Pass step = context.graph.add_pass("bloom").reads(source);
+    (options == shader::bloom_upwards ? step.modifies(target) : step.writes(target))
+        .run([=](const Recorder& pass) {
+            pass.dispatch(
+                kernel,
+                shader::FilterArguments{size, pass.sampled(source), pass.storage(target), wider_share},
+                tiles_of(size));
+        });
+}
+
+/// The colour, blurred at every scale from a few pixels to about a tenth of the picture.
+ImageId add_bloom_passes(PassContext& context, ImageId color) {
+    std::vector<ImageId> chain{color};
+    uvec2 size = context.graph.desc(color).size;
+    do {
+        size = divide_up(size, uvec2(2));
+        chain.push_back(context.graph.create_image({"bloom", size, VK_FORMAT_R16G16B16A16_SFLOAT}));
+        add_bloom_step(context, chain.end()[-2], chain.back(), when(chain.size() == 2, shader::bloom_first));
+    } while (std::min(size.x, size.y) > 24);
+    for (; chain.size() > 2; chain.pop_back()) {
+        add_bloom_step(context, chain.back(), chain.end()[-2], shader::bloom_upwards);
+    }
+    return chain.back();
+}
+
+std::uint32_t tone_curve(ToneMap tone_map, PixelFormat format) {
+    constexpr std::array curves{shader::tone_neutral, shader::tone_aces, shader::tone_clamp};
+    return format == PixelFormat::rgba32f ? shader::tone_none : curves.at(static_cast<std::size_t>(tone_map));
+}
+
+void add_fxaa_pass(PassContext& context, ImageId source, graph::BufferId tile_flags,
+                   const Destination& destination) {
+    const uvec2 size = context.graph.desc(source).size;
+    const gpu::Pipeline kernel = context.store.kernel(
+        "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied));
+    context.graph.add_pass("FXAA")
+        .reads(source, tile_flags)
+        .writes(destination.image)
+        .run([=](const Recorder& pass) {
+            const shader::FxaaArguments arguments{pass.address(tile_flags), size, destination.offset,
+                                                  pass.sampled(source), pass.storage(destination.image)};
+            pass.dispatch(kernel, arguments, tiles_of(size));
+        });
+}
+
+} // namespace
+
+void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
+                          const Accumulation& accumulation, const Destination& destination) {
+    graph::Graph& graph = context.graph;
+    const RenderSettings& settings = context.settings;
+    const uvec2 size = graph.desc(shaded.color).size;
+    const ImageId bloom = settings.bloom > 0 ? add_bloom_passes(context, shaded.color) : ImageId{};
+    const bool last = accumulation.index + 1 == accumulation.count;
+    const bool fxaa = settings.anti_aliasing == AntiAliasing::fxaa;
+
+    Destination toned = last ? destination : Destination{};
+    if (last && fxaa) {
+        toned = {graph.create_image({"before FXAA", size, graph.desc(destination.image).format})};
+    }
+    const gpu::Pipeline kernel =
+        context.store.kernel("post/tone_map.comp", tone_curve(settings.tone_map, destination.format) |
+                                                       when(settings.bloom > 0, shader::tone_bloom) |
+                                                       when(fxaa, shader::tone_premultiplied));
+    graph.add_pass("tone map")
+        .reads(shaded.color, shaded.tile_flags, bloom)
+        .writes(toned.image, accumulation.sum)
+        .modifies(accumulation.index > 0 ? accumulation.sum : ImageId{})
+        .run([=, strength = settings.bloom](const Recorder& pass) {
+            const shader::ToneArguments arguments{.tile_flags = pass.address(shaded.tile_flags),
+                                                  .background =
+                                                      vec4(vec3(background.color), 1) * background.color.a,
+                                                  .size = size,
+                                                  .offset = toned.offset,
+                                                  .color = pass.sampled(shaded.color),
+                                                  .bloom = pass.sampled(bloom),
+                                                  .sum = pass.storage(accumulation.sum),
+                                                  .target = pass.storage(toned.image),
+                                                  .bloom_strength = strength,
+                                                  .sample_index = accumulation.index,
+                                                  .sample_count = accumulation.count};
+            pass.dispatch(kernel, arguments, tiles_of(size));
+        });
+    if (last && fxaa) {
+        add_fxaa_pass(context, toned.image, shaded.tile_flags, destination);
+    }
+}
+
+} // namespace tessera::render

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "passes/shading.hpp"
+
+namespace tessera::render {
+
+/// Where a view's finished picture goes.
+struct Destination {
+    graph::ImageId image;
+    uvec2 offset{0};
+    PixelFormat format = PixelFormat::rgba8;
+};
+
+/// One of several samples that are averaged in `sum`, which is needed only if there is more than one.
+struct Accumulation {
+    std::uint32_t index = 0;
+    std::uint32_t count = 1;
+    graph::ImageId sum;
+};
+
+/// Adds bloom, tone-maps and accumulates. After the last sample, also applies FXAA and writes the picture.
+void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
+                          const Accumulation& accumulation, const Destination& destination);
+
+} // namespace tessera::render

@@ -1,0 +1,208 @@
+#include "passes/shading.hpp"
+
+#include "passes/filters.hpp"
+#include "shared/images.h"
+
+namespace tessera::render {
+namespace {
+
+using graph::BufferId;
+using graph::ImageId;
+using graph::Recorder;
+
+/// Each bin's tiles, and its counter.
+struct TileLists {
+    BufferId tiles;
+    std::uint32_t first_counter = 0;
+    std::uint64_t bytes_per_bin = 0;
+};
+
+TileLists add_classification(PassContext& context, const Views& view, const Visibility& visibility,
+                             const LightBuffers& lights, const ShadingOptions& options,
+                             const Shaded& shaded) {
+    const uvec3 tiles = tiles_of(view.size());
+    const std::uint32_t last_bin = context.bins.empty() ? 0 : context.bins.back().first;
+    TileLists lists{.first_counter = context.counters.add(),
+                    .bytes_per_bin = std::uint64_t{tiles.x} * tiles.y * 4};
+    lists.tiles = context.graph.create_buffer("bin tiles", lists.bytes_per_bin * (last_bin + 1));
+    for (std::uint32_t bin = 0; bin < last_bin; ++bin) {
+        context.counters.add();
+    }
+
+    const ImageId sky = options.sky ? lights.panorama : ImageId{};
+    const bool every_tile = options.every_tile || sky || visibility.layers;
+    const gpu::Pipeline kernel = context.store.kernel(
+        "shading/classify.comp", when(context.bins.size() <= 1, shader::classify_one_bin) |
+                                     when(every_tile, shader::classify_every_tile) |
+                                     when(static_cast<bool>(sky), shader::classify_sky));
+    const BufferId counters = context.counters.buffer();
+    const float sky_intensity = lights.constants.environment_intensity * lights.constants.exposure;
+    context.graph.add_pass("classify tiles")
+        .reads(view.buffer, visibility.samples, visibility.slots, context.scene.materials, sky)
+        .writes(lists.tiles, shaded.tile_flags, shaded.color)
+        .modifies(counters)
+        .run([=, views = view.buffer, materials = context.scene.materials](const Recorder& pass) {
+            const shader::ClassifyArguments arguments{.view = pass.address(views),
+                                                      .visibility = pass.address(visibility.samples),
+                                                      .slots = pass.address(visibility.slots),
+                                                      .materials = pass.address(materials),
+                                                      .counters = pass.address(counters) +
+                                                                  Counters::offset(lists.first_counter),
+                                                      .bin_tiles = pass.address(lists.tiles),
+                                                      .tile_flags = pass.address(shaded.tile_flags),
+                                                      .only_bin = last_bin,
+                                                      .color = pass.storage(shaded.color),
+                                                      .sky = pass.sampled(sky),
+                                                      .sky_intensity = sky_intensity};
+            pass.dispatch(kernel, arguments, tiles);
+        });
+    return lists;
+}
+
+/// One pass that shades either the opaque bins' tiles or the blended bins' layers.
+struct ShadeJob {
+    TileLists lists;
+    ImageId color;
+    ImageId ambient_occlusion;
+    BufferId layer_colors; ///< set for layers
+};
+
+void add_shade_pass(PassContext& context, const Views& view, const Visibility& visibility,
+                    const LightBuffers& lights, const ShadeJob& job) {
+    const bool for_layers = static_cast<bool>(job.layer_colors);
+    const std::uint32_t options =
+        lights.shade_options() | when(for_layers, shader::shade_layers) |
+        when(static_cast<bool>(job.ambient_occlusion), shader::shade_ambient_occlusion);
+    std::vector<std::pair<std::uint32_t, gpu::Pipeline>> kernels;
+    for (const auto& [number, bin] : context.bins) {
+        if ((bin.alpha_mode == AlphaMode::blend) == for_layers) {
+            kernels.emplace_back(number, bin.program->pipeline("shading/shade.comp", options, bin.features));
+        }
+    }
+
+    // The inputs hold addresses, so they are written when the pass is recorded, which is still before upload.
+    const BufferId inputs = context.graph.create_buffer("shading inputs", sizeof(shader::ShadeInputs));
+    const graph::ByteRange whole{0, sizeof(shader::ShadeInputs)};
+    const std::span<std::byte> staging = context.graph.upload(inputs, std::span(&whole, 1));
+    const BufferId counters = context.counters.buffer();
+    const BufferId layers = for_layers ? visibility.layers : BufferId{};
+    lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
+        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles,
+               job.ambient_occlusion)
+        .uses(counters, graph::indirect_arguments)
+        .writes(job.color, job.layer_colors)
+        .run([=, scene = context.scene, views = view.buffer,
+              capacity = context.capacities[List::layers]](const Recorder& pass) {
+            shader::ShadeInputs values = lights.inputs(pass);
+            values.ambient_occlusion = pass.sampled(job.ambient_occlusion);
+            std::memcpy(staging.data(), &values, sizeof values);
+            for (const auto& [bin, kernel] : kernels) {
+                const std::uint32_t counter =
+                    for_layers ? visibility.layer_counter : job.lists.first_counter + bin;
+                const shader::ShadeArguments arguments{
+                    .scene = scene.addresses(pass),
+                    .view = pass.address(views),
+                    .slots = pass.address(visibility.slots),
+                    .inputs = pass.address(inputs),
+                    .counter = pass.address(counters) + Counters::offset(counter),
+                    .visibility = pass.address(visibility.samples),
+                    .tiles = pass.address(job.lists.tiles) + job.lists.bytes_per_bin * bin,
+                    .layers = pass.address(layers),
+                    .layer_colors = pass.address(job.layer_colors),
+                    .layer_capacity = capacity,
+                    .bin = kernels.size() == 1 ? shader::no_index : bin,
+                    .color = pass.storage(job.color)};
+                pass.dispatch_indirect(kernel, arguments, counters, Counters::launch_offset(counter));
+            }
+        });
+}
+
+void add_composite_pass(PassContext& context, uvec2 size, BufferId layers, BufferId layer_colors,
+                        ImageId color) {
+    const gpu::Pipeline kernel = context.store.kernel("shading/composite.comp");
+    const std::uint32_t capacity = context.capacities[List::layers];
+    context.graph.add_pass("composite layers")
+        .reads(layers, layer_colors)
+        .modifies(color)
+        .run([=](const Recorder& pass) {
+            pass.dispatch(kernel,
+                          shader::CompositeArguments{pass.address(layers), pass.address(layer_colors), size,
+                                                     capacity, pass.storage(color)},
+                          tiles_of(size));
+        });
+}
+
+} // namespace
+
+Shaded add_shading_passes(PassContext& context, const Views& view, const Visibility& visibility,
+                          const LightBuffers& lights, const ShadingOptions& options) {
+    graph::Graph& graph = context.graph;
+    const uvec3 tiles = tiles_of(view.size());
+    const Shaded shaded{graph.create_image({"colour", view.size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
+                        graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * 4)};
+    const TileLists lists = add_classification(context, view, visibility, lights, options, shaded);
+    add_shade_pass(context, view, visibility, lights, {lists, shaded.color, options.ambient_occlusion});
+
+    if (visibility.layers) {
+        const BufferId layer_colors = graph.create_buffer(
+            "layer colours", std::uint64_t{context.capacities[List::layers]} * sizeof(shader::LayerColor));
+        add_shade_pass(context, view, visibility, lights, {.layer_colors = layer_colors});
+        add_composite_pass(context, view.size(), visibility.layers, layer_colors, shaded.color);
+    }
+    return shaded;
+}
+
+ImageId add_attribute_pass(PassContext& context, const Views& view, const Visibility& visibility,
+                           std::uint32_t attribute, const Previous& previous) {
+    constexpr std::array<std::pair<const char*, VkFormat>, 4> kinds{
+        {{"depth", VK_FORMAT_R32_SFLOAT},
+         {"ids", VK_FORMAT_R32_UINT},
+         {"normals", VK_FORMAT_R32G32B32A32_SFLOAT},
+         {"motion", VK_FORMAT_R32G32B32A32_SFLOAT}}};
+    const auto& [name, format] = kinds.at(attribute);
+    const ImageId target = context.graph.create_image({name, view.size(), format});
+    context.add_scene_pass(name)
+        .reads(view.buffer, visibility.samples, visibility.slots, previous.view, previous.instances)
+        .writes(target)
+        .run([=, &store = context.store, scene = context.scene, views = view.buffer,
+              size = view.size()](const Recorder& pass) {
+            const shader::AttributeArguments arguments{.scene = scene.addresses(pass),
+                                                       .view = pass.address(views),
+                                                       .slots = pass.address(visibility.slots),
+                                                       .visibility = pass.address(visibility.samples),
+                                                       .previous_view = pass.address(previous.view),
+                                                       .previous_instances = pass.address(previous.instances),
+                                                       .previous_count = previous.instance_count,
+                                                       .target = pass.storage(target)};
+            // Compiled only now, because the graph often drops this pass.
+            pass.dispatch(store.kernel("shading/attributes.comp", attribute), arguments, tiles_of(size));
+        });
+    return target;
+}
+
+ImageId add_occlusion_passes(PassContext& context, const Views& view, ImageId depth, float phase) {
+    ImageId source;
+    for (const std::uint32_t options : {0U, shader::occlusion_average}) {
+        const ImageId target =
+            context.graph.create_image({"ambient occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
+        const gpu::Pipeline kernel = context.store.kernel("shading/occlusion.comp", options);
+        context.graph.add_pass("ambient occlusion")
+            .reads(view.buffer, depth, source)
+            .writes(target)
+            .run([=, views = view.buffer, size = view.size(),
+                  radius = context.settings.ambient_occlusion_radius](const Recorder& pass) {
+                const shader::OcclusionArguments arguments{pass.address(views),
+                                                           size,
+                                                           pass.sampled(depth),
+                                                           pass.sampled(source),
+                                                           pass.storage(target),
+                                                           radius,
+                                                           phase};
+                pass.dispatch(kernel, arguments, tiles_of(size));
+            });
+        source = target;
+    }
+    return source;
+}
+
+} // namespace tessera::render

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "passes/context.hpp"
+
+namespace tessera::render {
+
+/// What the camera sees.
+struct Visibility {
+    graph::BufferId samples;
+    graph::BufferId slots;
+    graph::BufferId layers; ///< none if nothing is blended
+    std::uint32_t layer_counter = 0;
+};
+
+/// The last frame's depth, from which this one guesses what is hidden.
+struct OcclusionHistory {
+    gpu::Buffer pyramid;
+    shader::View view{};
+};
+
+/// Culls and rasterises one view. Without `history` there is no occlusion culling. With `all_opaque`, blended
+/// surfaces go into the samples like any other.
+[[nodiscard]] Visibility add_visibility_passes(PassContext& context, const Views& view,
+                                               OcclusionHistory* history, bool all_opaque = false);
+
+/// Draws the depth of all shadow casters into `depths`, for any number of views.
+void add_shadow_passes(PassContext& context, const Views& views, graph::BufferId depths);
+
+} // namespace tessera::render

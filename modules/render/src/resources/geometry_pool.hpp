@@ -1,0 +1,60 @@
+#pragma once
+
+#include "resources/gpu_table.hpp"
+#include "resources/packing.hpp"
+
+#include <map>
+
+namespace tessera::render {
+
+/// Holds every geometry in one buffer. New data is appended, and when the buffer is full or mostly dead the
+/// live data is copied, packed tightly, into a new one of a fitting size. Frames in flight keep the old
+/// buffer, and see no later upload because that follows them on the same queue.
+class GeometryPool {
+public:
+    /// The box around a geometry, in its own space.
+    struct Box {
+        vec3 center{0};
+        vec3 half_size{-1}; ///< negative if it has no vertices
+    };
+
+    explicit GeometryPool(const gpu::Device& device);
+
+    [[nodiscard]] std::uint32_t add(PackedGeometry packed, std::uint32_t material);
+    void replace(std::uint32_t index, PackedGeometry packed);
+    void set_material(std::uint32_t index, std::uint32_t material) { table_.edit(index).material = material; }
+    void remove(std::uint32_t index);
+    /// Adds the uploads to `graph`, and returns whether anything changed.
+    bool flush(graph::Graph& graph);
+
+    [[nodiscard]] const Box& box(std::uint32_t index) const { return entries_[index].box; }
+    [[nodiscard]] std::uint64_t bytes(std::uint32_t index) const { return entries_[index].size * 4; }
+    /// Rises when a geometry that may already be placed changes its box.
+    [[nodiscard]] std::uint64_t box_version() const { return box_version_; }
+    [[nodiscard]] std::uint64_t live_words() const { return live_words_; }
+    [[nodiscard]] bool has_levels_by_distance() const { return by_distance_count_ > 0; }
+    [[nodiscard]] const gpu::Buffer& words() const { return words_; }
+    [[nodiscard]] const gpu::Buffer& table() const { return table_.buffer(); }
+
+private:
+    struct Entry {
+        std::uint64_t size = 0; ///< words
+        std::uint64_t room = 0; ///< words that it has in the buffer
+        Box box;
+    };
+
+    void assign(std::uint32_t index, PackedGeometry packed);
+    void repack(graph::Graph& graph);
+
+    std::uint64_t max_words_;
+    GpuTable<shader::Geometry> table_{"geometries"};
+    std::vector<Entry> entries_;
+    std::map<std::uint32_t, std::vector<std::uint32_t>> pending_;
+    gpu::Buffer words_;
+    std::uint64_t end_ = 0;
+    std::uint64_t live_words_ = 0;
+    std::uint64_t box_version_ = 0;
+    std::uint32_t by_distance_count_ = 0;
+};
+
+} // namespace tessera::render

@@ -1,0 +1,235 @@
+#include "resources/packing.hpp"
+
+#include "tessera/assets/clusters.hpp"
+#include "tessera/core/parallel.hpp"
+
+#include <glm/gtc/packing.hpp>
+#include <glm/packing.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace tessera::render {
+namespace {
+
+constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr std::size_t level_words = sizeof(shader::Level) / 4;
+
+/// Cigolle et al. 2014, "A Survey of Efficient Representations for Independent Unit Vectors".
+std::uint32_t encode_normal(vec3 normal) {
+    normal /= std::max(std::abs(normal.x) + std::abs(normal.y) + std::abs(normal.z), 1e-30F);
+    const vec2 signs(normal.x < 0 ? -1 : 1, normal.y < 0 ? -1 : 1);
+    return glm::packSnorm2x16(normal.z >= 0 ? vec2(normal)
+                                            : (1.0F - glm::abs(vec2(normal.y, normal.x))) * signs);
+}
+
+std::uint32_t encode_tangent(const vec4& tangent) {
+    const vec3 direction = vec3(tangent) / std::max(glm::length(vec3(tangent)), 1e-30F);
+    return glm::packSnorm3x10_1x2(vec4(direction, tangent.w < 0 ? -1 : 1));
+}
+
+std::uint32_t vertex_format(const MeshData& mesh) {
+    const auto bit = [](const auto& attribute, std::uint32_t flag) { return attribute.empty() ? 0 : flag; };
+    return bit(mesh.normals, shader::vertex_normal) | bit(mesh.tangents, shader::vertex_tangent) |
+           bit(mesh.uv0, shader::vertex_uv0) | bit(mesh.uv1, shader::vertex_uv1) |
+           bit(mesh.colors, shader::vertex_color);
+}
+
+std::uint32_t vertex_words(std::uint32_t format) {
+    const std::uint32_t two_words = shader::vertex_uv0 | shader::vertex_uv1 | shader::vertex_color;
+    return 3 + std::popcount(format) + std::popcount(format & two_words);
+}
+
+template <typename T>
+std::uint32_t* put(std::uint32_t* words, const T& value) {
+    std::memcpy(words, &value, sizeof value);
+    return words + sizeof value / 4;
+}
+
+void write_vertices(const MeshData& mesh, std::uint32_t* words) {
+    const std::uint32_t stride = vertex_words(vertex_format(mesh));
+    parallel_ranges(mesh.positions.size(), 16384, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t vertex = begin; vertex < end; ++vertex) {
+            std::uint32_t* out = put(words + vertex * stride, mesh.positions[vertex]);
+            out = mesh.normals.empty() ? out : put(out, encode_normal(mesh.normals[vertex]));
+            out = mesh.tangents.empty() ? out : put(out, encode_tangent(mesh.tangents[vertex]));
+            out = mesh.uv0.empty() ? out : put(out, mesh.uv0[vertex]);
+            out = mesh.uv1.empty() ? out : put(out, mesh.uv1[vertex]);
+            if (!mesh.colors.empty()) {
+                put(out, glm::packHalf4x16(mesh.colors[vertex]));
+            }
+        }
+    });
+}
+
+std::uint64_t scramble(std::uint64_t bits) {
+    bits = (bits ^ bits >> 31U) * 0x9E3779B97F4A7C15ULL;
+    return (bits ^ bits >> 29U) * 0xD6E8FEB86659FD93ULL;
+}
+
+/// Whether every edge is also walked the other way, by position, and the volume inside is positive. Edges
+/// are hashed antisymmetrically, so that the pairs cancel in a sum and nothing needs to be stored.
+bool is_solid(const MeshData& mesh, const dvec3& center) {
+    const auto hash = [](const vec3& point) {
+        const auto bits = std::bit_cast<uvec3>(point + 0.0F); // -0 becomes 0
+        return scramble(scramble(std::uint64_t{bits.x} << 32U | bits.y) + bits.z);
+    };
+    const auto edge = [](std::uint64_t from, std::uint64_t to) {
+        return std::rotl(from, 32) * to - std::rotl(to, 32) * from;
+    };
+    std::uint64_t edges = 0;
+    double volume = 0;
+    for (std::size_t first = 0; first < mesh.triangle_count() * 3; first += 3) {
+        const auto corner = [&](std::size_t i) {
+            return mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]];
+        };
+        const vec3 a = corner(first);
+        const vec3 b = corner(first + 1);
+        const vec3 c = corner(first + 2);
+        edges += edge(hash(a), hash(b)) + edge(hash(b), hash(c)) + edge(hash(c), hash(a));
+        volume += glm::dot(dvec3(a) - center, glm::cross(dvec3(b - a), dvec3(c - a)));
+    }
+    return edges == 0 && volume > 0;
+}
+
+vec4 as_vec4(const Sphere& sphere) {
+    return {sphere.center, sphere.radius};
+}
+
+/// One mesh of a geometry: the only one, or one of the user's levels.
+struct Part {
+    const MeshData* mesh;
+    ClusteredMesh clustered;
+};
+
+/// Appends the part's indices and vertices, and fills in its clusters, which start at `cluster_word`.
+void write_part(const Part& part, std::size_t cluster_word, std::vector<std::uint32_t>& words) {
+    const std::uint32_t format = vertex_format(*part.mesh);
+    const std::size_t triangles = words.size();
+    words.insert(words.end(), part.clustered.triangles.begin(), part.clustered.triangles.end());
+    const std::size_t corners = words.size();
+    for (const std::uint32_t vertex : part.clustered.vertices) {
+        words.push_back(vertex * vertex_words(format));
+    }
+    const std::size_t vertices = words.size();
+    words.resize(vertices + part.mesh->positions.size() * vertex_words(format));
+    write_vertices(*part.mesh, words.data() + vertices);
+
+    for (const Cluster& cluster : part.clustered.clusters) {
+        put(&words[cluster_word],
+            shader::Cluster{
+                .bounds = as_vec4(cluster.bounds),
+                .cone = {cluster.cone_axis, cluster.cone_cutoff},
+                .self_bounds = as_vec4(cluster.self.bounds),
+                .parent_bounds = as_vec4(cluster.parent.bounds),
+                .self_error = cluster.self.error,
+                .parent_error = cluster.parent.error,
+                .triangles = static_cast<std::uint32_t>(triangles + cluster.first_triangle - cluster_word),
+                .corners = static_cast<std::uint32_t>(corners + cluster.first_vertex - cluster_word),
+                .vertices = static_cast<std::uint32_t>(vertices - cluster_word),
+                .sizes = cluster.triangle_count | cluster.vertex_count << 8U | format << 16U});
+        cluster_word += shader::cluster_words;
+    }
+}
+
+/// Each level's cluster count, and the range of permitted errors in which any of them can be chosen.
+std::vector<shader::Level> levels_by_error(const ClusteredMesh& clustered) {
+    std::vector<shader::Level> levels;
+    std::span<const Cluster> rest = clustered.clusters;
+    for (const std::uint32_t size : clustered.level_sizes) {
+        shader::Level level{.cluster_count = size, .from = infinity, .to = 0};
+        for (const Cluster& cluster : rest.first(size)) {
+            level.from = std::min(level.from, cluster.self.error);
+            level.to = std::max(level.to, cluster.parent.error);
+        }
+        levels.push_back(level);
+        rest = rest.subspan(size);
+    }
+    return levels;
+}
+
+std::vector<shader::Level> levels_by_distance(std::span<const Part> parts,
+                                              std::span<const GeometryLevel> given) {
+    std::vector<shader::Level> levels;
+    for (std::size_t index = 0; index < parts.size(); ++index) {
+        levels.push_back({.cluster_count = static_cast<std::uint32_t>(parts[index].clustered.clusters.size()),
+                          .from = index == 0 ? 0 : given[index - 1].distance,
+                          .to = index == given.size() ? infinity : given[index].distance});
+        if (!(levels.back().from < levels.back().to)) {
+            throw Error(
+                "the distances of a geometry's levels must be above 0, and rise from each to the next");
+        }
+    }
+    return levels;
+}
+
+void measure(std::span<const Part> parts, PackedGeometry& packed) {
+    for (const Part& part : parts) {
+        packed.bounds.include(compute_bounds(*part.mesh));
+    }
+    const vec3 center = packed.bounds.empty() ? vec3(0) : vec3(packed.bounds.center());
+    const auto reach = [&](const Sphere& sphere) {
+        return glm::distance(sphere.center, center) + sphere.radius;
+    };
+    float radius = 0;
+    for (const Part& part : parts) {
+        for (const vec3& position : part.mesh->positions) {
+            radius = std::max(radius, glm::distance(position, center));
+        }
+        for (const Cluster& cluster : part.clustered.clusters) {
+            packed.record.lod_radius =
+                std::max({packed.record.lod_radius, reach(cluster.self.bounds),
+                          cluster.parent.error < infinity ? reach(cluster.parent.bounds) : 0});
+        }
+    }
+    packed.record.bounds = {center, radius * 1.001F};
+}
+
+} // namespace
+
+PackedGeometry pack_geometry(const MeshData& mesh, bool automatic_lods,
+                             std::span<const GeometryLevel> levels) {
+    std::vector<Part> parts{{&mesh}};
+    for (const GeometryLevel& level : levels) {
+        parts.push_back({&level.mesh});
+    }
+    std::size_t word_count = 0;
+    for (Part& part : parts) {
+        validate(*part.mesh);
+        part.clustered = build_clusters(*part.mesh, automatic_lods && levels.empty());
+        word_count += part.clustered.clusters.size() * (shader::cluster_words + level_words) + level_words +
+                      part.clustered.triangles.size() + part.clustered.vertices.size() +
+                      part.mesh->positions.size() * vertex_words(vertex_format(*part.mesh));
+    }
+    std::vector<shader::Level> table =
+        levels.empty() ? levels_by_error(parts[0].clustered) : levels_by_distance(parts, levels);
+
+    PackedGeometry packed{.triangle_count = mesh.triangle_count()};
+    packed.words.reserve(word_count + 3);
+    packed.words.resize(table.size() * level_words);
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        table[index].first_cluster = static_cast<std::uint32_t>(packed.words.size());
+        put(&packed.words[index * level_words], table[index]);
+        packed.words.resize(packed.words.size() +
+                            std::size_t{table[index].cluster_count} * shader::cluster_words);
+    }
+    std::size_t cluster_word = table.size() * level_words;
+    for (const Part& part : parts) {
+        write_part(part, cluster_word, packed.words);
+        cluster_word += part.clustered.clusters.size() * shader::cluster_words;
+    }
+    packed.words.resize(divide_up<std::size_t>(packed.words.size(), 4) *
+                        4); // keeps the next one's clusters aligned
+
+    measure(parts, packed);
+    packed.record.level_count = static_cast<std::uint32_t>(table.size());
+    if (!levels.empty()) {
+        packed.record.flags = shader::geometry_by_distance;
+    } else if (is_solid(mesh, vec3(packed.record.bounds))) {
+        packed.record.flags = shader::geometry_is_solid;
+    }
+    return packed;
+}
+
+} // namespace tessera::render

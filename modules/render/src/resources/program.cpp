@@ -1,0 +1,71 @@
+#include "resources/program.hpp"
+
+#include "resources/glsl_compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tessera::render {
+namespace {
+
+#include "spirv.inc"
+
+/// A CPU runs a workgroup's vectors one after the other, so a wider group only adds overhead there.
+std::uint32_t group_size(const gpu::Device& device) {
+    return device.info().kind == gpu::DeviceKind::cpu ? 8 : 64;
+}
+
+/// The user's code, behind declarations of its parameters and maps.
+std::string declare_material(const MaterialDesc& material) {
+    constexpr std::array type_names{"float", "vec2", "vec3", "vec4"};
+    std::string glsl = "struct Parameters {\n";
+    for (const Parameter& parameter : material.parameters) {
+        glsl += fmt::format("    {} {};\n", type_names[parameter.value.index()], parameter.name);
+    }
+    glsl += material.parameters.empty() ? "    float unused;\n};\n" : "};\n";
+    for (std::size_t index = 0; index < material.maps.size(); ++index) {
+        glsl +=
+            fmt::format("#define {} {}U\n", material.maps[index], index); // may hide a built-in map's name
+    }
+    return glsl + with_file_name(material.shader);
+}
+
+} // namespace
+
+Program::Program(gpu::Device device, const MaterialDesc& material)
+    : device_(std::move(device)), material_glsl_(declare_material(material)) {
+    std::ignore = spirv("shading/shade.comp");
+}
+
+gpu::SpirV Program::spirv(std::string_view kernel) {
+    if (is_built_in()) {
+        return std::ranges::find_if(render::spirv, [&](const auto& entry) { return entry.first == kernel; })
+            ->second;
+    }
+    auto found = compiled_.find(kernel);
+    if (found == compiled_.end()) {
+        found = compiled_.emplace(kernel, compile_kernel(kernel, material_glsl_)).first;
+    }
+    return found->second;
+}
+
+const gpu::Pipeline& Program::pipeline(std::string_view kernel, std::uint32_t options,
+                                       std::uint32_t features) {
+    gpu::Pipeline& pipeline = pipelines_[{kernel, options, features}];
+    if (pipeline) {
+        return pipeline;
+    }
+    const std::string name = fmt::format("{} {:#x} {:#x}", kernel, options, features);
+    const std::vector constants{group_size(device_), group_size(device_), options, features};
+    if (kernel.ends_with(".frag")) {
+        const gpu::SpirV vertex = spirv(std::filesystem::path(kernel).replace_extension("vert").string());
+        pipeline = gpu::Pipeline(device_, gpu::GraphicsPipelineDesc{name, vertex, spirv(kernel), constants});
+    } else {
+        pipeline = gpu::Pipeline(device_, gpu::ComputePipelineDesc{name, spirv(kernel), constants});
+    }
+    return pipeline;
+}
+
+} // namespace tessera::render

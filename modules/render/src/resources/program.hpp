@@ -1,0 +1,37 @@
+#pragma once
+
+#include "tessera/render/material.hpp"
+
+#include <map>
+
+namespace tessera::render {
+
+/// The engine's kernels, with either the built-in material or one of a user's compiled into them.
+/// Pipelines are made when first asked for.
+class Program {
+public:
+    explicit Program(gpu::Device device) : device_(std::move(device)) {}
+    /// Throws if the material's shader does not compile.
+    Program(gpu::Device device, const MaterialDesc& material);
+
+    /// `kernel` is a literal path under shaders/. A fragment shader is paired with the vertex shader beside
+    /// it.
+    [[nodiscard]] const gpu::Pipeline& pipeline(std::string_view kernel, std::uint32_t options = 0,
+                                                std::uint32_t features = 0);
+    [[nodiscard]] bool is_built_in() const { return material_glsl_.empty(); }
+
+private:
+    [[nodiscard]] gpu::SpirV spirv(std::string_view kernel);
+
+    gpu::Device device_;
+    std::string material_glsl_;
+    std::map<std::string, std::vector<std::uint32_t>, std::less<>> compiled_;
+    std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, gpu::Pipeline> pipelines_;
+};
+
+/// `option` if `condition` holds, to be or-ed with others.
+[[nodiscard]] constexpr std::uint32_t when(bool condition, std::uint32_t option) {
+    return condition ? option : 0;
+}
+
+} // namespace tessera::render

@@ -1,0 +1,78 @@
+#include "target.hpp"
+
+#include "passes/filters.hpp"
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+TargetDesc describe(const Ref<Texture>& texture) {
+    if (!texture || texture->gpu_image().desc().format == VK_FORMAT_R8G8B8A8_UNORM) {
+        throw Error("a target needs an sRGB or a floating-point texture");
+    }
+    const bool is_float = texture->gpu_image().desc().format == VK_FORMAT_R32G32B32A32_SFLOAT;
+    return {texture->size(), is_float ? PixelFormat::rgba32f : PixelFormat::rgba8};
+}
+
+} // namespace
+
+Target::Target(const Resources& resources, const TargetDesc& desc)
+    : impl_(std::make_unique<Impl>(resources.store(), desc)) {
+    constexpr std::uint64_t max_pixels = 1U << 27U; // keeps each of a frame's buffers within 2 GiB
+    if (std::min(desc.size.x, desc.size.y) == 0 || std::max(desc.size.x, desc.size.y) > max_image_side ||
+        std::uint64_t{desc.size.x} * desc.size.y > max_pixels) {
+        throw Error(
+            fmt::format("a picture of {}x{} is not possible: each side must be from 1 to {}, with at most {} "
+                        "pixels in all",
+                        desc.size.x, desc.size.y, max_image_side, max_pixels));
+    }
+    const VkFormat format =
+        desc.format == PixelFormat::rgba8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32B32A32_SFLOAT;
+    impl_->image = gpu::Image(impl_->store->device, {"target", desc.size, format});
+}
+
+Target::Target(const Resources& resources, Ref<Texture> texture) : Target(resources, describe(texture)) {
+    impl_->store->check_owns(texture->store(), "texture");
+    impl_->texture = std::move(texture);
+}
+
+Target::Target(Target&&) noexcept = default;
+Target& Target::operator=(Target&&) noexcept = default;
+Target::~Target() = default;
+
+const TargetDesc& Target::desc() const {
+    return impl_->desc;
+}
+
+const gpu::Image& Target::gpu_image() const {
+    return impl_->image;
+}
+
+void Target::forget_history() {
+    impl_->histories.clear();
+    impl_->proven_load.reset();
+}
+
+/// The texture is a copy so that the frame itself can show it, as it was one frame earlier.
+void Target::Impl::update_texture(graph::Graph& graph) const {
+    if (!texture) {
+        return;
+    }
+    const graph::ImageId from = graph.import(image);
+    const graph::ImageId to = graph.import(texture->gpu_image());
+    graph.add_pass("copy to texture")
+        .uses(from, graph::copy_source)
+        .uses(to, graph::copy_destination)
+        .run([=, size = desc.size](const graph::Recorder& pass) {
+            const VkImageSubresourceLayers first_mip{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+            const VkImageCopy region{
+                .srcSubresource = first_mip, .dstSubresource = first_mip, .extent = {size.x, size.y, 1}};
+            vkCmdCopyImage(pass.handle(), pass.image(from).handle(), graph::copy_source.layout,
+                           pass.image(to).handle(), graph::copy_destination.layout, 1, &region);
+        });
+    render::add_mip_passes(*store, graph, texture->gpu_image());
+    ++store->version;
+}
+
+} // namespace tessera

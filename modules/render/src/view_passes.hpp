@@ -1,0 +1,31 @@
+#pragma once
+
+#include "passes/post.hpp"
+#include "passes/temporal.hpp"
+#include "views/view.hpp"
+
+namespace tessera::render {
+
+/// What one view of a target carries from frame to frame.
+struct ViewHistory {
+    OcclusionHistory occlusion;
+    ShadowCache shadows;
+    TemporalHistory temporal;
+    gpu::Image sum; ///< of the samples of one picture
+};
+
+/// One sample of one view.
+struct ViewJob {
+    const View& view;
+    const Lighting& lighting;
+    PixelRect rect;
+    Destination destination;
+    std::uint32_t sample = 0;
+    std::uint32_t sample_count = 1;
+    float time = 0;
+};
+
+/// The whole pipeline, from culling to the finished picture.
+void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& history);
+
+} // namespace tessera::render

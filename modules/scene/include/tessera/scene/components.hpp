@@ -1,0 +1,32 @@
+#pragma once
+
+#include "tessera/render/frame.hpp"
+#include "tessera/scene/transform.hpp"
+
+/// The components that a Scene draws, besides Transform and Light. A Light shines along its entity's -Z.
+namespace tessera {
+
+struct Name {
+    std::string value;
+};
+
+/// Change it with the registry's patch() or replace(), which is how the scene hears of it.
+struct MeshRenderer {
+    Ref<Geometry> geometry;         ///< none draws nothing
+    Ref<MaterialInstance> material; ///< none: the geometry's own
+    bool casts_shadows = true;
+    bool visible = true;
+};
+
+/// Looks along its entity's -Z.
+struct Camera {
+    Projection projection;
+    Viewport viewport;
+    Background background;
+    Ref<Texture> texture; ///< if set, the camera draws into this, before those that draw the picture
+    int order = 0;        ///< higher ones are drawn later
+    bool active = true;
+    std::function<void(ViewImages&)> add_passes;
+};
+
+} // namespace tessera

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "tessera/render/renderer.hpp"
+#include "tessera/scene/components.hpp"
+
+#include <entt/entity/registry.hpp>
+
+namespace tessera {
+
+using EntityRegistry = entt::basic_registry<Entity>;
+
+struct ScenePick {
+    Entity entity = entt::null;
+    dvec3 position{0};
+};
+
+/// Entities, and the means to draw them. It must not outlive its renderer.
+class Scene {
+public:
+    explicit Scene(Renderer& renderer);
+    ~Scene();
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+
+    /// For the engine's components and the program's own.
+    [[nodiscard]] EntityRegistry& registry();
+
+    /// A new entity with a Transform and any other components.
+    template <typename... Components>
+    Entity create(const Pose& pose = {}, Components... components) {
+        const Entity entity = registry().create();
+        registry().emplace<Transform>(entity, pose);
+        (registry().emplace<Components>(entity, std::move(components)), ...);
+        return entity;
+    }
+    /// Creates an entity for each of the model's nodes, under the one that it returns.
+    Entity add(const Ref<Model>& model, const Pose& pose = {});
+    /// Destroys its descendants too. The registry's own destroy() makes the children roots instead.
+    void destroy(Entity entity);
+
+    [[nodiscard]] Transform& transform(Entity entity);
+    /// Keeps the child's pose, which is now relative to the parent. Throws if that would make a cycle.
+    void set_parent(Entity child, Entity parent);
+    [[nodiscard]] dmat4 world_matrix(Entity entity) const;
+    /// Of everything that is drawn.
+    [[nodiscard]] Bounds bounds();
+
+    /// What the cameras see in a picture of `size`, valid until the scene changes. With no camera, the whole
+    /// scene is framed. With no light and no environment, it gets the studio's.
+    [[nodiscard]] Frame frame(uvec2 size);
+
+    /// These draw the cameras that have textures, then do as Renderer's do.
+    [[nodiscard]] Image render(const TargetDesc& desc = {});
+    void draw(Target& target, float time_step = 0);
+    void submit(Target& target, float time_step = 0);
+    [[nodiscard]] std::optional<ScenePick> pick(uvec2 size, uvec2 pixel);
+
+    /// What the id image and Renderer::pick() report for an entity.
+    [[nodiscard]] static std::uint32_t id_of(Entity entity) {
+        return static_cast<std::uint32_t>(entt::to_entity(entity) + 1);
+    }
+
+    Lighting lighting; ///< the Light components come on top of these
+    RenderSettings settings;
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+} // namespace tessera

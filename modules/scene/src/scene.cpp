@@ -1,0 +1,181 @@
+#include "tessera/scene/scene.hpp"
+
+#include "hierarchy.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace tessera {
+
+struct Scene::Impl {
+    explicit Impl(Renderer& owner)
+        : renderer(owner), instances(owner.resources()), hierarchy(registry, instances) {}
+
+    /// The active cameras, in the order of their drawing.
+    std::vector<Entity> cameras() {
+        std::vector<Entity> found;
+        for (const auto [entity, camera] : registry.view<Camera>().each()) {
+            if (camera.active) {
+                found.push_back(entity);
+            }
+        }
+        std::ranges::sort(found, {}, [&](Entity entity) {
+            return std::pair(registry.get<Camera>(entity).order, entt::to_entity(entity));
+        });
+        return found;
+    }
+
+    /// Where an entity is and which way it faces, without its scale.
+    [[nodiscard]] Pose placement(Entity entity) const {
+        if (!registry.all_of<Transform>(entity)) {
+            return {};
+        }
+        const dmat4 matrix = hierarchy.world_matrix(entity);
+        return {matrix[3], look_along(-dvec3(matrix[2]), dvec3(matrix[1]))};
+    }
+
+    /// The views of the cameras that draw into `texture`, or into the picture if that is empty.
+    std::vector<View> views_of(const Ref<Texture>& texture) {
+        std::vector<View> views;
+        for (const Entity entity : cameras()) {
+            if (const Camera& camera = registry.get<Camera>(entity); camera.texture == texture) {
+                const Pose pose = placement(entity);
+                views.push_back({{pose.position, pose.rotation, camera.projection},
+                                 camera.viewport,
+                                 camera.background,
+                                 camera.add_passes});
+            }
+        }
+        return views;
+    }
+
+    /// Draws the cameras that have textures, and returns the frame for the others.
+    Frame draw_textures(Frame frame, float time_step, void (Renderer::*draw)(Target&, const Frame&)) {
+        frame.packet.time_step = time_step;
+        std::map<Ref<Texture>, Target> drawn;
+        for (const Entity entity : cameras()) {
+            const Ref<Texture>& texture = registry.get<Camera>(entity).texture;
+            if (texture && !drawn.contains(texture)) {
+                texture_targets.try_emplace(texture, renderer.resources(), texture);
+                Frame own = frame;
+                own.views = views_of(texture);
+                (renderer.*draw)(drawn.insert(texture_targets.extract(texture)).position->second, own);
+            }
+        }
+        texture_targets = std::move(drawn);
+        return frame;
+    }
+
+    Renderer& renderer;
+    InstanceSet instances;
+    EntityRegistry registry;
+    scene::Hierarchy hierarchy;
+    std::map<Ref<Texture>, Target> texture_targets;
+};
+
+Scene::Scene(Renderer& renderer) : impl_(std::make_unique<Impl>(renderer)) {}
+
+Scene::~Scene() = default;
+
+EntityRegistry& Scene::registry() {
+    return impl_->registry;
+}
+
+Entity Scene::add(const Ref<Model>& model, const Pose& pose) {
+    if (!model) {
+        throw Error("the model to add to the scene is empty");
+    }
+    const Entity root = create(pose, model); // which keeps the file loaded
+    std::vector<Entity> entities;
+    for (const ModelData::Node& node : model->nodes) {
+        const Entity entity =
+            entities.emplace_back(create({node.position, node.rotation, node.scale}, Name{node.name}));
+        set_parent(entity, node.parent ? entities.at(*node.parent) : root);
+        if (!node.mesh) {
+            continue;
+        }
+        const std::vector<Ref<Geometry>>& primitives = model->meshes.at(*node.mesh);
+        if (primitives.size() == 1) {
+            registry().emplace<MeshRenderer>(entity, primitives.front());
+            continue;
+        }
+        for (const Ref<Geometry>& primitive : primitives) {
+            set_parent(create({}, Name{node.name}, MeshRenderer{primitive}), entity);
+        }
+    }
+    return root;
+}
+
+void Scene::destroy(Entity entity) {
+    std::vector<Entity> subtree{entity};
+    for (std::size_t next = 0; next < subtree.size(); ++next) {
+        std::ranges::copy(transform(subtree[next]).children(), std::back_inserter(subtree));
+    }
+    for (; !subtree.empty(); subtree.pop_back()) {
+        registry().destroy(subtree.back());
+    }
+}
+
+Transform& Scene::transform(Entity entity) {
+    return impl_->hierarchy.at(entity);
+}
+
+void Scene::set_parent(Entity child, Entity parent) {
+    impl_->hierarchy.set_parent(child, parent);
+}
+
+dmat4 Scene::world_matrix(Entity entity) const {
+    return impl_->hierarchy.world_matrix(entity);
+}
+
+Bounds Scene::bounds() {
+    impl_->hierarchy.update();
+    return impl_->instances.bounds();
+}
+
+Frame Scene::frame(uvec2 size) {
+    impl_->hierarchy.update();
+    Frame frame{.instances = &impl_->instances,
+                .lighting = lighting,
+                .views = impl_->views_of({}),
+                .settings = settings};
+    for (const auto [entity, light] : registry().view<Light>().each()) {
+        const Pose pose = impl_->placement(entity);
+        frame.lighting.lights.push_back({light, pose.position, pose.rotation * vec3(0, 0, -1)});
+    }
+    if (!frame.lighting.environment && frame.lighting.lights.empty()) {
+        const Lighting studio = impl_->renderer.resources().studio_lighting();
+        frame.lighting.environment = studio.environment;
+        frame.lighting.lights = studio.lights;
+    }
+    if (frame.views.empty()) {
+        frame.views.push_back({Viewpoint::framing(bounds(), size)});
+    }
+    return frame;
+}
+
+Image Scene::render(const TargetDesc& desc) {
+    impl_->texture_targets.clear(); // a still shares no history
+    return impl_->renderer.render(impl_->draw_textures(frame(desc.size), 0, &Renderer::draw), desc);
+}
+
+void Scene::draw(Target& target, float time_step) {
+    impl_->renderer.draw(target, impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::draw));
+}
+
+void Scene::submit(Target& target, float time_step) {
+    impl_->renderer.submit(target,
+                           impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit));
+}
+
+std::optional<ScenePick> Scene::pick(uvec2 size, uvec2 pixel) {
+    const std::optional<Pick> hit = impl_->renderer.pick(frame(size), size, pixel);
+    if (!hit) {
+        return std::nullopt;
+    }
+    const Entity index{hit->id - 1};
+    return ScenePick{entt::entt_traits<Entity>::construct(hit->id - 1, registry().current(index)),
+                     hit->position};
+}
+
+} // namespace tessera
