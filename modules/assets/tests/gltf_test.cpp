@@ -295,7 +295,8 @@ TEST_F(Gltf, RefusesBrokenDocuments) {
         {"nodes", "7", "must be an array"},
         {"scenes", R"([{"nodes":[0,0]}])", "twice"}};
     for (const auto& [key, value, message] : cases) {
-        EXPECT_THAT([&] { load({{key, value}}); }, throws_error("a.GLTF", message));
+        const Properties file{{key, value}};
+        EXPECT_THAT([&] { load(file); }, throws_error("a.GLTF", message));
     }
 }
 
@@ -310,7 +311,8 @@ TEST_F(Gltf, RefusesBrokenPrimitives) {
           {R"("attributes":{"POSITION":0,"TEXCOORD_0":3})", "TEXCOORD_0: has 1 elements"},
           {R"("attributes":{"POSITION":0},"indices":4)", "unsigned"},
           {R"("attributes":{"POSITION":0},"mode":7)", "primitive mode"}}) {
-        EXPECT_THAT([&] { return geometry(text); }, throws_error(message));
+        const Properties file = primitive(text);
+        EXPECT_THAT([&] { load(file); }, throws_error(message));
     }
 }
 

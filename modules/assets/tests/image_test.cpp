@@ -67,7 +67,7 @@ TEST(Png, ReadsEveryColorTypeAndDepth) {
     const vec4 black(0, 0, 0, 1);
     const std::vector<std::tuple<PngDesc, vec4, vec4>> cases{
         {{PNG_COLOR_TYPE_GRAY, 1, "\x80"}, vec4(1), black},
-        {{PNG_COLOR_TYPE_GRAY, 4, "\x30"}, {0.2, 0.2, 0.2, 1}, black},
+        {{PNG_COLOR_TYPE_GRAY, 4, {0x30}}, {0.2, 0.2, 0.2, 1}, black},
         {{PNG_COLOR_TYPE_GRAY, 16, "\x33\x33\0\0"s}, {0.2, 0.2, 0.2, 1}, black},
         {{PNG_COLOR_TYPE_GRAY_ALPHA, 8, "\x33\x66\0\xFF"s}, {0.2, 0.2, 0.2, 0.4}, black},
         {{PNG_COLOR_TYPE_PALETTE, 2, "\x10"}, {1, 0, 0, 0.2}, {0, 0, 1, 1}},

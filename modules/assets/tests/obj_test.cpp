@@ -189,7 +189,8 @@ TEST_F(Obj, RefusesBrokenGeometry) {
                                         {"v nan 0 0", "finite"},
                                         {"v 1,5 0 0", "1,5"},
                                         {huge_face.c_str(), "16384"}}) {
-        EXPECT_THAT([&] { load(text); }, throws_error("a.obj: line 5", message));
+        const std::string_view line = text;
+        EXPECT_THAT([&] { load(line); }, throws_error("a.obj: line 5", message));
     }
     EXPECT_THAT([&] { return load_model(folder.write("b.obj", "<html>")); },
                 throws_error("b.obj", "no vertices"));

@@ -38,7 +38,7 @@ std::pair<unsigned, unsigned> parse_version(const Json& version) {
     const auto [dot, error] = std::from_chars(std::to_address(text.begin()), end, result.first);
     if (error != std::errc() ||
         (dot != end && std::from_chars(dot + 1, end, result.second).ec != std::errc())) {
-        version.fail(fmt::format("\"{}\" is not a version such as \"2.0\"", excerpt(text)));
+        version.fail(fmt::format("\"{}\" is not a version such as 2.0", excerpt(text)));
     }
     return result;
 }

@@ -94,8 +94,9 @@ std::vector<std::uint8_t> filter_rows(const Image& image) {
         const std::uint8_t* source = pixels + (row * row_bytes);
         std::uint8_t* target = &filtered[row * (row_bytes + 1)];
         *target = PNG_FILTER_VALUE_UP;
-        std::transform(source, source + row_bytes, source - row_bytes, target + 1,
-                       std::minus<std::uint8_t>());
+        std::transform(
+            source, source + row_bytes, source - row_bytes, target + 1,
+            [](std::uint8_t value, std::uint8_t above) { return static_cast<std::uint8_t>(value - above); });
     }
     return filtered;
 }

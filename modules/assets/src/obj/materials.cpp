@@ -97,30 +97,32 @@ void Materials::read_textures(const ModelOptions& options, Jobs& jobs) {
     texture_errors_.resize(texture_files_.size());
     std::uint64_t total_pixels = 0;
     for (const auto& [path, index] : texture_files_) {
-        const auto guarded = [&error = texture_errors_[index]](const auto& work) {
-            try {
-                work();
-            } catch (const Error& failure) {
-                error = failure.what();
-            }
-        };
-        guarded([&] {
-            const Blob blob = map_blob(path);
-            const uvec2 size = codecs::texture_size(blob.bytes, path.string());
-            const std::uint64_t pixels = std::uint64_t{size.x} * size.y;
-            total_pixels += pixels;
-            if (decoding_) {
-                jobs.add(pixels,
-                         [guarded, blob, name = path.string(), &image = model_->textures[index].image] {
-                             guarded([&] { image = decode_image(blob.bytes, name); });
-                         });
-            }
-        });
+        try {
+            total_pixels += read_texture(path, index, jobs);
+        } catch (const Error& error) {
+            texture_errors_[index] = error.what();
+        }
     }
     if (total_pixels > max_model_pixels) {
         throw Error(fmt::format("{}: its textures hold more than the limit of {} pixels in all",
                                 path_.string(), max_model_pixels));
     }
+}
+
+std::uint64_t Materials::read_texture(const fs::path& path, std::uint32_t index, Jobs& jobs) {
+    const Blob blob = map_blob(path);
+    const uvec2 size = codecs::texture_size(blob.bytes, path.string());
+    const std::uint64_t pixels = std::uint64_t{size.x} * size.y;
+    if (decoding_) {
+        jobs.add(pixels, [this, blob, index, name = path.string()] {
+            try {
+                model_->textures[index].image = decode_image(blob.bytes, name);
+            } catch (const Error& error) {
+                texture_errors_[index] = error.what();
+            }
+        });
+    }
+    return pixels;
 }
 
 void Materials::finish() {

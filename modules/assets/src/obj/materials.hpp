@@ -33,6 +33,8 @@ private:
     void read_library(const std::string& name);
     void warn(std::string_view message);
     [[nodiscard]] TextureIndex add_texture(const MtlMaterial& material, const std::string& name);
+    /// Returns the number of pixels.
+    std::uint64_t read_texture(const std::filesystem::path& path, std::uint32_t index, Jobs& jobs);
     [[nodiscard]] ModelData::Map map(const MtlMaterial& material, const MtlMap& source) const;
     [[nodiscard]] ModelData::Material convert(const MtlMaterial& source);
     void combine_maps(const MtlMaterial& source, ModelData::Material& material);
