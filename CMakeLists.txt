@@ -31,6 +31,9 @@ target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_libraries(tessera INTERFACE tessera::scene)
 
 add_subdirectory(apps/tessera)
+if(TESSERA_BUILD_TESTS)
+    add_subdirectory(bench)
+endif()
 
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(tests)

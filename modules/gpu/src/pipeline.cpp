@@ -72,9 +72,11 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
     const std::vector<VkPipelineColorBlendAttachmentState> blends(colors, {.colorWriteMask = 0xF});
     const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 
-    const VkPipelineRenderingCreateInfo rendering{.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                  .colorAttachmentCount = colors,
-                                                  .pColorAttachmentFormats = desc.color_formats.data()};
+    const VkPipelineRenderingCreateInfo rendering{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .colorAttachmentCount = colors,
+        .pColorAttachmentFormats = desc.color_formats.data(),
+        .depthAttachmentFormat = desc.depth_test ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
     const VkPipelineVertexInputStateCreateInfo input{
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly{
@@ -85,7 +87,14 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
         .viewportCount = 1,
         .scissorCount = 1};
     const VkPipelineRasterizationStateCreateInfo raster{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+        .cullMode = desc.cull_back_faces ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE,
+        .lineWidth = 1};
+    const VkPipelineDepthStencilStateCreateInfo depth{
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE,
+        .depthCompareOp = VK_COMPARE_OP_GREATER};
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
@@ -106,6 +115,7 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
                                             .pViewportState = &viewport,
                                             .pRasterizationState = &raster,
                                             .pMultisampleState = &multisample,
+                                            .pDepthStencilState = desc.depth_test ? &depth : nullptr,
                                             .pColorBlendState = &blend,
                                             .pDynamicState = &dynamic,
                                             .layout = context.bindless->pipeline_layout()};

@@ -2,7 +2,7 @@
 #ifndef TESSERA_FRAGMENT_GLSL
 #define TESSERA_FRAGMENT_GLSL
 
-#include "lib/scene.glsl"
+#include "lib/triangle.glsl"
 
 /// Texture coordinates, and how they change from this pixel to the next.
 struct Coordinates {
@@ -50,14 +50,12 @@ vec3 decode_tangent(uint word) {
     return vec3(ivec3(word << 22, word << 12, word << 2) >> 22) / 511;
 }
 
-vec4 load_color(Scene scene, uint word) {
-    return vec4(unpackHalf2x16(scene.words.at[word]), unpackHalf2x16(scene.words.at[word + 1]));
+vec4 decode_color(uvec2 words) {
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
 }
 
-Coordinates load_coordinates(Scene scene, uvec3 words, Weights weights) {
-    vec2 a = vec2Ptr(word_address(scene, words.x)).at[0];
-    mat2 edges = mat2(vec2Ptr(word_address(scene, words.y)).at[0] - a,
-                      vec2Ptr(word_address(scene, words.z)).at[0] - a);
+Coordinates interpolate_coordinates(Weights weights, vec2 a, vec2 b, vec2 c) {
+    mat2 edges = mat2(b - a, c - a);
     return Coordinates(a + edges * weights.at, edges * weights.dx, edges * weights.dy);
 }
 
@@ -67,99 +65,79 @@ vec3 normalize_or(vec3 vector, vec3 fallback) {
     return length_squared > 1e-36 ? vector * inversesqrt(length_squared) : fallback;
 }
 
-/// Reads the attributes behind the positions. `edges` are the placed triangle's, from its first vertex.
-void load_attributes(inout Fragment fragment, Scene scene, uint format, uvec3 words, Weights weights,
-                     Placement placement, mat2x3 edges) {
-    if ((format & vertex_normal) != 0) {
-        vec3 a = decode_normal(scene.words.at[words.x]);
-        vec3 local = INTERPOLATE(weights, a, decode_normal(scene.words.at[words.y]),
-                                 decode_normal(scene.words.at[words.z]));
-        fragment.normal = normalize_or(normal_matrix(placement) * local, fragment.normal);
-        words += 1;
+/// `edges` are the placed triangle's, from its first vertex.
+void interpolate_attributes(inout Fragment fragment, Triangle t, Weights weights, mat2x3 edges) {
+    if (has_attribute(t.format, vertex_normal)) {
+        vec3 a = decode_normal(t.a.normal);
+        vec3 local = INTERPOLATE(weights, a, decode_normal(t.b.normal), decode_normal(t.c.normal));
+        fragment.normal = normalize_or(normal_matrix(t.placement) * local, fragment.normal);
     }
-    vec3 tangent = edges[0];
-    float handedness = 1;
-    if ((format & vertex_tangent) != 0) {
-        uint first = scene.words.at[words.x];
-        tangent = placement.linear * INTERPOLATE(weights, decode_tangent(first),
-                                                 decode_tangent(scene.words.at[words.y]),
-                                                 decode_tangent(scene.words.at[words.z]));
-        handedness = (first >> 31 != 0) != is_mirrored(placement) ? -1 : 1;
-        words += 1;
-    }
-    if ((format & vertex_uv0) != 0) {
-        fragment.uv0 = load_coordinates(scene, words, weights);
-        if ((format & vertex_tangent) == 0) {
-            // The triangle's own direction of growing u. As in glTF, the bitangent is that of falling v.
-            Coordinates along = load_coordinates(scene, words, Weights(vec2(0), vec2(1, 0), vec2(0, 1)));
-            float area = along.dx.x * along.dy.y - along.dy.x * along.dx.y;
-            tangent = (edges[0] * along.dy.y - edges[1] * along.dx.y) * sign(area);
-            handedness = (area > 0) != is_mirrored(placement) ? -1 : 1;
-        }
-        words += 2;
-    }
+    fragment.uv0 = interpolate_coordinates(weights, t.a.uv0, t.b.uv0, t.c.uv0);
     fragment.uv1 = fragment.uv0;
-    if ((format & vertex_uv1) != 0) {
-        fragment.uv1 = load_coordinates(scene, words, weights);
-        words += 2;
+    if (has_attribute(t.format, vertex_uv1)) {
+        fragment.uv1 = interpolate_coordinates(weights, t.a.uv1, t.b.uv1, t.c.uv1);
     }
-    if ((format & vertex_color) != 0) {
-        vec4 a = load_color(scene, words.x);
-        fragment.color = INTERPOLATE(weights, a, load_color(scene, words.y), load_color(scene, words.z));
+    fragment.color = vec4(1);
+    if (has_attribute(t.format, vertex_color)) {
+        vec4 a = decode_color(t.a.color);
+        fragment.color = INTERPOLATE(weights, a, decode_color(t.b.color), decode_color(t.c.color));
+    }
+
+    // Without tangents, the triangle's own direction of growing u serves. As in glTF, the bitangent is then
+    // that of falling v.
+    mat2 uv_edges = mat2(t.b.uv0 - t.a.uv0, t.c.uv0 - t.a.uv0);
+    vec3 tangent = (edges[0] * uv_edges[1].y - edges[1] * uv_edges[0].y) * sign(determinant(uv_edges));
+    bool left_handed = determinant(uv_edges) > 0;
+    if (has_attribute(t.format, vertex_tangent)) {
+        vec3 a = decode_tangent(t.a.tangent);
+        tangent = t.placement.linear *
+                  INTERPOLATE(weights, a, decode_tangent(t.b.tangent), decode_tangent(t.c.tangent));
+        left_handed = t.a.tangent >> 31 != 0;
     }
     fragment.tangent = normalize_or(tangent - fragment.normal * dot(fragment.normal, tangent), vec3(0));
-    fragment.bitangent = cross(fragment.normal, fragment.tangent) * handedness;
+    fragment.bitangent =
+        cross(fragment.normal, fragment.tangent) * (left_handed != is_mirrored(t.placement) ? -1 : 1);
 }
 
 /// Intersects the pixel's ray with the triangle's plane, which also works for one that was clipped.
-Fragment load_fragment(Scene scene, View view, Slot slot, uint id, ivec2 pixel, float depth) {
-    Instance instance = load_instance(scene, slot.instance);
-    Placement placement = place(instance, view);
-    Cluster cluster = load_cluster(scene, slot.cluster);
-    uvec3 corners = load_corners(scene, slot, cluster, id & ((1 << triangle_bits) - 1));
-    uvec3 words =
-        uvec3(load_vertex(scene, slot, cluster, corners.x), load_vertex(scene, slot, cluster, corners.y),
-              load_vertex(scene, slot, cluster, corners.z));
-    vec3 local = load_position(scene, words.x);
-    mat2x3 local_edges = mat2x3(load_position(scene, words.y) - local, load_position(scene, words.z) - local);
-    vec3 corner = place_point(placement, local);
+Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
+    Placement placement = triangle.placement;
+    mat2x3 local_edges =
+        mat2x3(triangle.b.position - triangle.a.position, triangle.c.position - triangle.a.position);
+    vec3 corner = place_point(placement, triangle.a.position);
     mat2x3 edges = placement.linear * local_edges;
 
     Fragment fragment;
     fragment.distance = distance_at_depth(view, depth);
     vec3 on_ray = view.axes * unproject(view, pixel, fragment.distance);
-    vec3 ray = view.orthographic != 0 ? view.axes[2] : normalize(on_ray);
+    vec3 ray = view.orthographic != 0 ? view.axes[2] : normalize(view.axes * unproject(view, pixel, 1));
     vec3 plane = cross(edges[0], edges[1]);
     float facing = dot(ray, plane);
     mat2x3 to_weights =
         mat2x3(cross(edges[1], ray), cross(ray, edges[0])) * (abs(facing) > 1e-36 ? 1 / facing : 0);
-    vec2 pixel_size = perspective_scale(view, fragment.distance) / view.focal;
+    vec2 pixel_size = perspective_scale(view, fragment.distance) * (1 / view.focal);
     Weights weights = Weights((on_ray - corner) * to_weights,
                               view.axes[0] * to_weights * (pixel_size.x * view.texture_detail),
                               view.axes[1] * to_weights * (pixel_size.y * view.texture_detail));
     // Snapping lets a sliver cover a pixel that lies far outside it in these terms.
     weights.at = max(weights.at, 0);
-    weights.at /= max(weights.at.x + weights.at.y, 1);
+    weights.at *= 1 / max(weights.at.x + weights.at.y, 1);
 
     fragment.position = corner + edges * weights.at;
     fragment.world_position = fragment.position + view.origin_low + view.origin_high;
-    fragment.local_position = local + local_edges * weights.at;
+    fragment.local_position = triangle.a.position + local_edges * weights.at;
     fragment.to_viewer = -ray;
     fragment.front_facing = (facing < 0) != is_mirrored(placement);
     fragment.normal = normalize_or(is_mirrored(placement) ? -plane : plane, -ray);
-    fragment.uv0 = Coordinates(vec2(0), vec2(0), vec2(0));
-    fragment.color = vec4(1);
     fragment.pixel_size = pixel_size.y;
     fragment.time = view.time;
-    fragment.id = instance.id;
-    load_attributes(fragment, scene, vertex_format(cluster), words + 3, weights, placement, edges);
+    fragment.id = triangle.instance_id;
+    interpolate_attributes(fragment, triangle, weights, edges);
 
-    if (!fragment.front_facing &&
-        (scene.materials.at[material_of(slot)].flags & material_double_sided) != 0) {
-        fragment.normal = -fragment.normal;
-        fragment.tangent = -fragment.tangent;
-        fragment.bitangent = -fragment.bitangent;
-    }
+    float side = fragment.front_facing || (triangle.material_flags & material_double_sided) == 0 ? 1 : -1;
+    fragment.normal *= side;
+    fragment.tangent *= side;
+    fragment.bitangent *= side;
     return fragment;
 }
 

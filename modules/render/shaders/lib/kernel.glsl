@@ -30,6 +30,33 @@ layout(binding = 1) uniform uimage2D uint_images[];
 layout(binding = 1) uniform image2DArray cube_images[];
 layout(binding = 2) uniform sampler samplers[];
 
+/// Runs `statement` with `index` at first, first + step and so on below `end`, on which all lanes agree.
+/// The test comes last because lavapipe runs a loop's body once more after a test at its top has failed,
+/// with no lane active, and still loads from the addresses that all lanes share.
+#define UNIFORM_LOOP(index, first, end, step, statement)                                                     \
+    if (first < end) {                                                                                       \
+        uint index = first;                                                                                  \
+        do {                                                                                                 \
+            statement;                                                                                       \
+        } while ((index += step) < end);                                                                     \
+    }
+
+/// Runs `statement` with `name` equal to each lane's `value`. A CPU does that once for each different value,
+/// which turns the loads that depend on it from gathers, at some thirty cycles a word, into plain loads.
+#define COHERENTLY(name, value, statement)                                                                   \
+    if (on_cpu) {                                                                                            \
+        for (;;) {                                                                                           \
+            uint name = subgroupBroadcastFirst(value);                                                       \
+            if (name == value) {                                                                             \
+                statement;                                                                                   \
+                break;                                                                                       \
+            }                                                                                                \
+        }                                                                                                    \
+    } else {                                                                                                 \
+        uint name = value;                                                                                   \
+        statement;                                                                                           \
+    }
+
 bool has_option(uint option) {
     return (options & option) != 0;
 }

@@ -123,7 +123,7 @@ float distance_at_depth(View view, float depth) {
 
 /// Along the view's own axes, the point `distance` ahead that lands on `pixel`, counted from the top left.
 vec3 unproject(View view, ivec2 pixel, float distance) {
-    vec2 slope = (vec2(pixel + view.first_pixel) + 0.5 - view.principal) / view.focal;
+    vec2 slope = (vec2(pixel + view.first_pixel) + 0.5 - view.principal) * (1 / view.focal);
     return vec3(slope * (view.orthographic != 0 ? 1 : distance), distance);
 }
 

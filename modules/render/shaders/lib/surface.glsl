@@ -15,11 +15,46 @@ struct Surface {
     float occlusion;
 };
 
+Surface default_surface(Fragment fragment) {
+    Surface result;
+    result.base_color = vec3(1);
+    result.alpha = 1;
+    result.metallic = 0;
+    result.roughness = 0.5;
+    result.normal = fragment.normal;
+    result.emissive = vec3(0);
+    result.occlusion = 1;
+    return result;
+}
+
 /// The material being evaluated, so that surface functions need not pass it around.
 MaterialPtr current_material;
 
 bool has_map(uint map) {
     return has_feature(feature_maps) && (current_material.at[0].maps[map] & map_present) != 0;
+}
+
+/// Anisotropic filtering for a CPU, where every tap counts: lavapipe's own takes two trilinear taps at the
+/// least. This takes one until a pixel's footprint is clearly long, and blends two mips only where they meet.
+vec4 sample_sparingly(uint map, uint word, Coordinates at) {
+    vec2 size = current_material.at[0].map_sizes[map];
+    vec2 squares = vec2(dot(at.dx * size, at.dx * size), dot(at.dy * size, at.dy * size));
+    float longer = max(squares.x, squares.y);
+    float most_taps = (word & map_anisotropic) != 0 ? current_material.at[0].anisotropy : 1;
+    float taps = clamp(floor(sqrt(longer / max(min(squares.x, squares.y), 1)) + 0.3), 1, most_taps);
+    // Half the exponent of a float is a fair log2 of its root.
+    float level = float(floatBitsToInt(longer / square(taps)) - floatBitsToInt(1.0)) * (0.5 / (1 << 23));
+    level = floor(level) + saturate(3 * fract(level) - 1.25);
+
+    vec2 step = (squares.x > squares.y ? at.dx : at.dy) / taps;
+    vec2 uv = at.uv - step * (taps - 1) / 2;
+    vec4 sum = vec4(0);
+    float tap = 0;
+    do {
+        sum += textureLod(sampler2D(textures[word & 0xFFFF], samplers[word >> 16 & 0xFFF]), uv + step * tap,
+                          level);
+    } while (++tap < taps);
+    return sum * (1 / taps);
 }
 
 /// White if the material has no texture there.
@@ -32,9 +67,14 @@ vec4 sample_map(uint map, Coordinates at) {
         mat3x2 transform = current_material.at[0].map_transforms[map];
         at = Coordinates(transform * vec3(at.uv, 1), mat2(transform) * at.dx, mat2(transform) * at.dy);
     }
-    return textureGrad(nonuniformEXT(sampler2D(textures[nonuniformEXT(word & 0xFFFF)],
-                                               samplers[nonuniformEXT(word >> 16 & 0xFFF)])),
-                       at.uv, at.dx, at.dy);
+    if (on_cpu) {
+        return sample_sparingly(map, word, at);
+    }
+    uint image = word & 0xFFFF;
+    uint filtering = word >> 16 & 0xFFF;
+    return textureGrad(
+        nonuniformEXT(sampler2D(textures[nonuniformEXT(image)], samplers[nonuniformEXT(filtering)])), at.uv,
+        at.dx, at.dy);
 }
 
 vec4 sample_map(uint map, Fragment fragment) {
@@ -58,17 +98,16 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Pa
     Parameters values;
 };
 
-Surface evaluate_surface(Scene scene, uint material, Fragment fragment) {
+Surface evaluate_one_surface(Scene scene, uint material, Fragment fragment) {
     current_material = MaterialPtr(uint64_t(scene.materials) + material * material_bytes);
-    Surface result;
-    result.base_color = vec3(1);
-    result.alpha = 1;
-    result.metallic = 0;
-    result.roughness = 0.5;
-    result.normal = fragment.normal;
-    result.emissive = vec3(0);
-    result.occlusion = 1;
+    Surface result = default_surface(fragment);
     surface(fragment, ParametersPtr(current_material).values, result);
+    return result;
+}
+
+Surface evaluate_surface(Scene scene, uint material, Fragment fragment) {
+    Surface result;
+    COHERENTLY(same_material, material, result = evaluate_one_surface(scene, same_material, fragment));
     return result;
 }
 

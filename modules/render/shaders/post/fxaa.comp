@@ -77,7 +77,7 @@ void main() {
         FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
             imageStore(images[args.target], pixel + args.offset, finish(smooth_pixel(pixel)));
         }
-    } else {
+    } else if (!has_option(fxaa_over_background)) {
         vec4 background = finish(fetch(args.source, ivec2(gl_WorkGroupID.xy * tile_side)));
         FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
             imageStore(images[args.target], pixel + args.offset, background);

@@ -5,34 +5,13 @@
 #include "lib/each_pixel.glsl"
 
 #include "lib/color.glsl"
+#include "post/tone_curves.glsl"
 
 layout(push_constant, scalar) uniform Push {
     ToneArguments args;
 };
 
 const uint curve = options & tone_curve_mask;
-
-/// Khronos PBR Neutral, from its specification.
-vec3 neutral(vec3 color) {
-    const float f90 = 0.04;
-    const float knee = 0.8 - f90;
-    const float desaturation = 0.15;
-    float darkest = min(color.r, min(color.g, color.b));
-    color -= darkest < 2 * f90 ? darkest - square(darkest) / (4 * f90) : f90;
-    float peak = max(max_of(color), knee);
-    float new_peak = 1 - square(1 - knee) / (peak + 1 - 2 * knee);
-    return mix(vec3(new_peak), color * (new_peak / peak), 1 / (desaturation * (peak - new_peak) + 1));
-}
-
-/// Stephen Hill's fit of the ACES reference and output transforms.
-vec3 aces(vec3 color) {
-    const mat3 to_working =
-        mat3(0.59719, 0.07600, 0.02840, 0.35458, 0.90834, 0.13383, 0.04823, 0.01566, 0.83777);
-    const mat3 to_display =
-        mat3(1.60475, -0.10208, -0.00327, -0.53108, 1.10813, -0.07276, -0.07367, -0.00605, 1.07602);
-    vec3 x = to_working * (color / 0.6);
-    return to_display * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.4329510) + 0.238081));
-}
 
 /// Takes and gives premultiplied colour.
 vec4 tone_map(ivec2 pixel) {
@@ -66,7 +45,7 @@ void main() {
     ivec2 pixel;
     if (empty && first == last) { // the only sample is all background, or one among many adds nothing
         vec4 background = finish(vec4(0));
-        if (last) {
+        if (last && !has_option(tone_over_background)) {
             FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
                 imageStore(images[args.target], pixel + args.offset, background);
             }

@@ -44,11 +44,10 @@ void main() {
         if (options == attribute_motion) {
             value.xyz = vec3(find_motion(view, pixel, visible), depth);
         } else if (visible.y != 0) {
-            Slot slot = args.slots.at[visible.x >> triangle_bits];
-            id = load_instance(args.scene, slot.instance).id;
-            value.xyz = options == attribute_normal
-                            ? load_fragment(args.scene, view, slot, visible.x, pixel, depth).normal
-                            : vec3(distance_at_depth(view, depth));
+            Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
+            id = triangle.instance_id;
+            value.xyz = options == attribute_normal ? make_fragment(view, triangle, pixel, depth).normal
+                                                    : vec3(distance_at_depth(view, depth));
         }
         if (options == attribute_id) {
             imageStore(uint_images[args.target], pixel, uvec4(id));

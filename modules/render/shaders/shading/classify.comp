@@ -17,17 +17,31 @@ const uint has_background = 2;
 shared uint bins[max_bins / 32];
 shared uint tile_contents;
 
+/// A CPU reads a whole row of samples with plain loads in the time that one gather takes.
+bool is_surely_empty(View view) {
+    ivec2 corner = ivec2(gl_WorkGroupID.xy * tile_side);
+    if (!on_cpu || corner.x + tile_side > view.size.x) {
+        return false;
+    }
+    uint64_t any_sample = 0;
+    [[unroll]] for (int y = 0; y < tile_side; ++y) {
+        uint64_tPtr row = uint64_tPtr(uint64_t(args.visibility) +
+                                      8UL * texel_index(view, min(corner + ivec2(0, y), view.size - 1)));
+        [[unroll]] for (int x = 0; x < tile_side; ++x) { any_sample |= row.at[x]; }
+    }
+    return any_sample == 0;
+}
+
 void survey_tile(View view) {
     uint contents = 0;
     uint last_bin = no_index;
     ivec2 pixel;
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, view.size) {
-        uint texel = texel_index(view, pixel);
-        bool covered = load_depth(args.visibility, texel) != 0;
+        uvec2 visible = load_sample(args.visibility, texel_index(view, pixel));
+        bool covered = visible.y != 0;
         contents |= covered ? has_surface : has_background;
         if (covered && !has_option(classify_one_bin)) {
-            Slot slot = args.slots.at[load_sample(args.visibility, texel).x >> triangle_bits];
-            uint bin = args.materials.at[material_of(slot)].bin;
+            uint bin = args.materials.at[material_of(args.slots.at[visible.x >> triangle_bits])].bin;
             if (bin != last_bin) {
                 atomicOr(bins[bin / 32], 1U << bin % 32);
                 last_bin = bin;
@@ -62,7 +76,11 @@ void main() {
         tile_contents = 0;
     }
     barrier();
-    survey_tile(view);
+    if (is_surely_empty(view)) {
+        tile_contents = has_background;
+    } else {
+        survey_tile(view);
+    }
     barrier();
 
     bool covered = (tile_contents & has_surface) != 0;

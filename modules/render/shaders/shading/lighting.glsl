@@ -118,10 +118,9 @@ vec3 light_surface(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment
         float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
         radiance += apply_environment(inputs, r, max(min(surface.occlusion, nearby), 0));
     }
-    for (uint index = 0; index < inputs.lighting.directional_count; ++index) {
-        Light light = inputs.lights.at[index];
-        radiance += apply_light(inputs, light, fragment, r, -light.direction, 1);
-    }
+    UNIFORM_LOOP(index, 0, inputs.lighting.directional_count, 1,
+                 radiance += apply_light(inputs, inputs.lights.at[index], fragment, r,
+                                         -inputs.lights.at[index].direction, 1));
     if (has_option(shade_local_lights)) {
         radiance += apply_local_lights(inputs, view, uvec2(pixel) / tile_side, fragment, r);
     }

@@ -8,15 +8,15 @@ layout(push_constant, scalar) uniform Push {
     ShadeArguments args;
 };
 
-bool in_bin(Slot slot) {
-    return args.bin == no_index || args.scene.materials.at[material_of(slot)].bin == args.bin;
+bool in_bin(Triangle triangle) {
+    return args.bin == no_index || triangle.bin == args.bin;
 }
 
 /// Exposed radiance, and the surface's alpha.
-vec4 shade(View view, Slot slot, uvec2 visible, ivec2 pixel) {
+vec4 shade(View view, Triangle triangle, uint depth, ivec2 pixel) {
     ShadeInputs inputs = args.inputs.at[0];
-    Fragment fragment = load_fragment(args.scene, view, slot, visible.x, pixel, uintBitsToFloat(visible.y));
-    Surface surface = evaluate_surface(args.scene, material_of(slot), fragment);
+    Fragment fragment = make_fragment(view, triangle, pixel, uintBitsToFloat(depth));
+    Surface surface = evaluate_surface(args.scene, triangle.material, fragment);
     vec3 radiance = has_feature(feature_unlit) ? surface.base_color
                                                : light_surface(inputs, view, pixel, fragment, surface);
     if (inputs.lighting.fog_density > 0) {
@@ -28,18 +28,14 @@ vec4 shade(View view, Slot slot, uvec2 visible, ivec2 pixel) {
     return vec4(mix(clamp(radiance, 0, max_half), vec3(0), isnan(radiance)), saturate(surface.alpha));
 }
 
-void shade_tiles(View view) {
-    uint count = args.counter.at[0].count;
-    for (uint item = gl_WorkGroupID.x; item < count; item += gl_NumWorkGroups.x) {
-        uint tile = args.tiles.at[item];
-        ivec2 pixel;
-        FOR_EACH_PIXEL(pixel, uvec2(tile & 0xFFFF, tile >> 16), view.size) {
-            uvec2 visible = load_sample(args.visibility, texel_index(view, pixel));
-            if (visible.y != 0) {
-                Slot slot = args.slots.at[visible.x >> triangle_bits];
-                if (in_bin(slot)) {
-                    imageStore(images[args.color], pixel, vec4(shade(view, slot, visible, pixel).rgb, 1));
-                }
+void shade_tile(View view, uint tile) {
+    ivec2 pixel;
+    FOR_EACH_PIXEL(pixel, uvec2(tile & 0xFFFF, tile >> 16), view.size) {
+        uvec2 visible = load_sample(args.visibility, texel_index(view, pixel));
+        if (visible.y != 0) {
+            Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
+            if (in_bin(triangle)) {
+                imageStore(images[args.color], pixel, vec4(shade(view, triangle, visible.y, pixel).rgb, 1));
             }
         }
     }
@@ -49,10 +45,9 @@ void shade_blended_layers(View view) {
     uint count = min(args.counter.at[0].count, args.layer_capacity);
     for (uint item = gl_GlobalInvocationID.x; item < count; item += gl_NumWorkGroups.x * group_size) {
         Layer layer = args.layers.at[item];
-        Slot slot = args.slots.at[layer.id >> triangle_bits];
-        if (in_bin(slot)) {
-            vec4 color = shade(view, slot, uvec2(layer.id, layer.depth),
-                               ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16));
+        Triangle triangle = load_triangle(args.scene, view, args.slots, layer.id);
+        if (in_bin(triangle)) {
+            vec4 color = shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16));
             vec3 light = color.rgb * color.a;
             vec3 through = vec3(1 - color.a);
             args.layer_colors.at[item] = LayerColor(
@@ -65,6 +60,8 @@ void main() {
     if (has_option(shade_layers)) {
         shade_blended_layers(args.view.at[0]);
     } else {
-        shade_tiles(args.view.at[0]);
+        uint count = args.counter.at[0].count;
+        UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x,
+                     shade_tile(args.view.at[0], args.tiles.at[item]));
     }
 }

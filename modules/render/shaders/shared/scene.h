@@ -50,6 +50,11 @@ const uint vertex_uv0 = 4;     ///< two floats
 const uint vertex_uv1 = 8;     ///< two floats
 const uint vertex_color = 16;  ///< four halves
 
+/// A kernel's features hold, from this bit on, the attributes that any geometry has.
+const uint feature_attribute_shift = 24;
+/// Shading may read this far past a vertex's position, whatever its format.
+const uint max_vertex_words = 11;
+
 /// Offsets count words from the cluster itself, modulo 2^32, so a geometry can move as a whole.
 struct Cluster {
     vec4 bounds;
@@ -79,17 +84,19 @@ const uint material_blended = 4;
 const uint map_present = 0x80000000U;
 const uint map_uses_uv1 = 0x40000000U;
 const uint map_transformed = 0x20000000U;
+const uint map_anisotropic = 0x10000000U; ///< on a CPU, where the shader takes the taps itself
 
 struct Material {
     float values[max_material_values]; ///< the shader's Parameters
     uint bin;                          ///< which specialisation of which shader draws it
     uint flags;
     float alpha_cutoff;
-    uint unused;
+    float anisotropy;
     uint maps[max_material_maps];
     mat3x2 map_transforms[max_material_maps];
+    vec2 map_sizes[max_material_maps];
 };
-const uint material_bytes = 832;
+const uint material_bytes = 992;
 READ_POINTER(Material, material_bytes, 16)
 
 struct Scene {

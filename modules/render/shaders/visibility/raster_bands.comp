@@ -35,6 +35,7 @@ vec2 trim_span(vec2 span, Edge edge, int y) {
 }
 
 void draw_band(ScreenTriangle triangle) {
+    count_triangles(own_counter(queue_counter), triangle.band == 0 && gl_LocalInvocationIndex == 0 ? 1 : 0);
     View view = load_view(triangle.view);
     ivec4 bounds = pixel_bounds(view, triangle.a, triangle.b, triangle.c);
     int top = bounds.y + int(triangle.band) * band_height(bounds);
@@ -60,11 +61,6 @@ void draw_band(ScreenTriangle triangle) {
 }
 
 void main() {
-    CounterPtr counter = own_counter(queue_counter);
-    uint count = min(counter.at[0].count, args.queue_capacity);
-    for (uint item = gl_WorkGroupID.x; item < count; item += gl_NumWorkGroups.x) {
-        ScreenTriangle triangle = args.queue.at[item];
-        draw_band(triangle);
-        count_triangles(counter, triangle.band == 0 && gl_LocalInvocationIndex == 0 ? 1 : 0);
-    }
+    uint count = min(own_counter(queue_counter).at[0].count, args.queue_capacity);
+    UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x, draw_band(args.queue.at[item]));
 }

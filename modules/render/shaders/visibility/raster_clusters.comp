@@ -90,40 +90,43 @@ bool draw_triangle(View view, uint view_index, uvec3 corners, float culled_sign,
     return true;
 }
 
+/// Returns how many triangles this lane drew.
+uint draw_cluster(uint slot_index) {
+    Slot slot = args.slots.at[slot_index];
+    if (has_option(raster_masked) && args.scene.materials.at[material_of(slot)].bin != args.bin) {
+        return 0;
+    }
+    View view = load_view(view_of(slot));
+    Instance instance = load_instance(args.scene, slot.instance);
+    Placement placement = place(instance, view);
+    Cluster cluster = load_cluster(args.scene, slot.cluster);
+    mat4 matrix = clip_from_local(view, placement);
+
+    for (uint corner = gl_LocalInvocationIndex; corner < corner_count(cluster); corner += group_size) {
+        vec3 position = load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
+        ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1));
+        positions[corner] = vertex.position;
+        depths[corner] = vertex.depth;
+    }
+    barrier();
+
+    float culled_sign = culled_sign_for(slot, instance, placement);
+    uint drawn = 0;
+    for (uint triangle = gl_LocalInvocationIndex; triangle < triangle_count(cluster);
+         triangle += group_size) {
+        uvec3 corners = load_corners(args.scene, slot, cluster, triangle);
+        uint id = slot_index << triangle_bits | triangle;
+        drawn += draw_triangle(view, view_of(slot), corners, culled_sign, id) ? 1 : 0;
+    }
+    barrier();
+    return drawn;
+}
+
 void main() {
     CounterPtr counter = counter_at(args.counters, args.cluster_counter);
     uint count = counter.at[0].count;
     uint drawn = 0;
-    for (uint item = gl_WorkGroupID.x; item < count; item += gl_NumWorkGroups.x) {
-        uint slot_index = args.clusters.at[item];
-        Slot slot = args.slots.at[slot_index];
-        if (has_option(raster_masked) && args.scene.materials.at[material_of(slot)].bin != args.bin) {
-            continue;
-        }
-        View view = load_view(view_of(slot));
-        Instance instance = load_instance(args.scene, slot.instance);
-        Placement placement = place(instance, view);
-        Cluster cluster = load_cluster(args.scene, slot.cluster);
-        mat4 matrix = clip_from_local(view, placement);
-
-        for (uint corner = gl_LocalInvocationIndex; corner < corner_count(cluster); corner += group_size) {
-            vec3 position = load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
-            ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1));
-            positions[corner] = vertex.position;
-            depths[corner] = vertex.depth;
-        }
-        barrier();
-
-        float culled_sign = culled_sign_for(slot, instance, placement);
-        for (uint triangle = gl_LocalInvocationIndex; triangle < triangle_count(cluster);
-             triangle += group_size) {
-            uvec3 corners = load_corners(args.scene, slot, cluster, triangle);
-            drawn += draw_triangle(view, view_of(slot), corners, culled_sign,
-                                   slot_index << triangle_bits | triangle)
-                         ? 1
-                         : 0;
-        }
-        barrier();
-    }
+    UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x,
+                 drawn += draw_cluster(args.clusters.at[item]));
     count_triangles(counter, drawn);
 }

@@ -3,10 +3,9 @@
 #include "lib/surface.glsl"
 
 bool passes_alpha_test(View view, ivec2 pixel, float depth, uint id) {
-    Slot slot = args.slots.at[id >> triangle_bits];
-    Fragment fragment = load_fragment(args.scene, view, slot, id, pixel, depth);
-    return evaluate_surface(args.scene, material_of(slot), fragment).alpha >=
-           args.scene.materials.at[material_of(slot)].alpha_cutoff;
+    Triangle triangle = load_triangle(args.scene, view, args.slots, id);
+    return evaluate_surface(args.scene, triangle.material, make_fragment(view, triangle, pixel, depth))
+               .alpha >= args.scene.materials.at[triangle.material].alpha_cutoff;
 }
 
 void add_layer(ivec2 pixel, uint texel, uint depth, uint id) {

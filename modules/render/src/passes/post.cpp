@@ -43,11 +43,28 @@ std::uint32_t tone_curve(ToneMap tone_map, PixelFormat format) {
     return format == PixelFormat::rgba32f ? shader::tone_none : curves.at(static_cast<std::size_t>(tone_map));
 }
 
+/// Clears the image to the background if the view has all of it, which on a CPU is twenty times as fast as
+/// storing the pixels of empty tiles. Returns whether it did.
+bool clear_to_background(PassContext& context, const Destination& destination, uvec2 size, vec4 color,
+                         bool premultiplied) {
+    const bool on_cpu = context.store.device.info().kind == gpu::DeviceKind::cpu;
+    if (!on_cpu || !destination.image || context.graph.desc(destination.image).size != size) {
+        return false;
+    }
+    const bool is_linear = destination.format == PixelFormat::rgba32f;
+    const vec3 encoded = is_linear ? vec3(color) : linear_to_srgb(color);
+    context.graph.clear(destination.image,
+                        {encoded * (premultiplied || is_linear || color.a == 0 ? color.a : 1), color.a});
+    return true;
+}
+
 void add_fxaa_pass(PassContext& context, ImageId source, graph::BufferId tile_flags,
-                   const Destination& destination) {
+                   const Background& background, const Destination& destination) {
     const uvec2 size = context.graph.desc(source).size;
     const gpu::Pipeline kernel = context.store.kernel(
-        "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied));
+        "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied) |
+                              when(clear_to_background(context, destination, size, background.color, false),
+                                   shader::fxaa_over_background));
     context.graph.add_pass("FXAA")
         .reads(source, tile_flags)
         .writes(destination.image)
@@ -71,12 +88,15 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
 
     Destination toned = last ? destination : Destination{};
     if (last && fxaa) {
-        toned = {graph.create_image({"before FXAA", size, graph.desc(destination.image).format})};
+        toned = {graph.create_image({"before FXAA", size, graph.desc(destination.image).format}), uvec2(0),
+                 destination.format};
     }
+    const bool cleared = clear_to_background(context, toned, size, background.color, fxaa);
     const gpu::Pipeline kernel =
         context.store.kernel("post/tone_map.comp", tone_curve(settings.tone_map, destination.format) |
                                                        when(settings.bloom > 0, shader::tone_bloom) |
-                                                       when(fxaa, shader::tone_premultiplied));
+                                                       when(fxaa, shader::tone_premultiplied) |
+                                                       when(cleared, shader::tone_over_background));
     graph.add_pass("tone map")
         .reads(shaded.color, shaded.tile_flags, bloom)
         .writes(toned.image, accumulation.sum)
@@ -97,7 +117,7 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
             pass.dispatch(kernel, arguments, tiles_of(size));
         });
     if (last && fxaa) {
-        add_fxaa_pass(context, toned.image, shaded.tile_flags, destination);
+        add_fxaa_pass(context, toned.image, shaded.tile_flags, background, destination);
     }
 }
 

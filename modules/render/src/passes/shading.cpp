@@ -76,7 +76,9 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     std::vector<std::pair<std::uint32_t, gpu::Pipeline>> kernels;
     for (const auto& [number, bin] : context.bins) {
         if ((bin.alpha_mode == AlphaMode::blend) == for_layers) {
-            kernels.emplace_back(number, bin.program->pipeline("shading/shade.comp", options, bin.features));
+            kernels.emplace_back(
+                number, bin.program->pipeline("shading/shade.comp", options,
+                                              bin.features | context.store.geometries.kernel_features()));
         }
     }
 
@@ -175,7 +177,9 @@ ImageId add_attribute_pass(PassContext& context, const Views& view, const Visibi
                                                        .previous_count = previous.instance_count,
                                                        .target = pass.storage(target)};
             // Compiled only now, because the graph often drops this pass.
-            pass.dispatch(store.kernel("shading/attributes.comp", attribute), arguments, tiles_of(size));
+            pass.dispatch(store.built_in->pipeline("shading/attributes.comp", attribute,
+                                                   store.geometries.kernel_features()),
+                          arguments, tiles_of(size));
         });
     return target;
 }

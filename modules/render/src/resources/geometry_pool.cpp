@@ -8,6 +8,7 @@ namespace tessera::render {
 namespace {
 
 constexpr std::uint64_t min_words = 1U << 18U;
+constexpr std::uint64_t spare_words = shader::max_vertex_words;
 
 std::uint32_t by_distance(const shader::Geometry& record) {
     return (record.flags & shader::geometry_by_distance) != 0 ? 1 : 0;
@@ -16,7 +17,7 @@ std::uint32_t by_distance(const shader::Geometry& record) {
 } // namespace
 
 GeometryPool::GeometryPool(const gpu::Device& device)
-    : max_words_(std::min<std::uint64_t>(device.max_buffer_bytes() / 4, UINT32_MAX)) {}
+    : max_words_(std::min<std::uint64_t>(device.max_buffer_bytes() / 4, UINT32_MAX) - spare_words) {}
 
 std::uint32_t GeometryPool::add(PackedGeometry packed, std::uint32_t material) {
     const std::uint32_t index = table_.allocate();
@@ -52,6 +53,7 @@ void GeometryPool::assign(std::uint32_t index, PackedGeometry packed) {
                         live_words >> 18U, max_words_ >> 18U));
     }
     live_words_ = live_words;
+    attributes_ |= packed.attributes;
     entry.size = packed.words.size();
     entry.box = packed.bounds.empty() ? Box{} : Box{packed.bounds.center(), packed.bounds.size() * 0.5};
 
@@ -69,7 +71,7 @@ void GeometryPool::assign(std::uint32_t index, PackedGeometry packed) {
 
 void GeometryPool::repack(graph::Graph& graph) {
     const std::uint64_t capacity = std::clamp(live_words_ + live_words_ / 2, min_words, max_words_);
-    const gpu::Buffer packed(graph.device(), {"geometry pool", capacity * 4});
+    const gpu::Buffer packed(graph.device(), {"geometry pool", (capacity + spare_words) * 4});
     std::vector<VkBufferCopy> moves;
     end_ = 0;
     for (std::uint32_t index = 0; index < entries_.size(); ++index) {
@@ -96,7 +98,7 @@ bool GeometryPool::flush(graph::Graph& graph) {
     for (const auto& [index, words] : pending_) {
         wanted += words.size() > entries_[index].room ? words.size() : 0;
     }
-    const std::uint64_t capacity = words_.size() / 4;
+    const std::uint64_t capacity = words_ ? words_.size() / 4 - spare_words : 0;
     if (end_ + wanted > capacity || (capacity > min_words && live_words_ < capacity / 4)) {
         repack(graph);
     }

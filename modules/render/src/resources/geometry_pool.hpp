@@ -33,6 +33,10 @@ public:
     [[nodiscard]] std::uint64_t box_version() const { return box_version_; }
     [[nodiscard]] std::uint64_t live_words() const { return live_words_; }
     [[nodiscard]] bool has_levels_by_distance() const { return by_distance_count_ > 0; }
+    /// For kernels that read vertices. It only grows, so that they are not compiled back and forth.
+    [[nodiscard]] std::uint32_t kernel_features() const {
+        return attributes_ << shader::feature_attribute_shift;
+    }
     [[nodiscard]] const gpu::Buffer& words() const { return words_; }
     [[nodiscard]] const gpu::Buffer& table() const { return table_.buffer(); }
 
@@ -55,6 +59,7 @@ private:
     std::uint64_t live_words_ = 0;
     std::uint64_t box_version_ = 0;
     std::uint32_t by_distance_count_ = 0;
+    std::uint32_t attributes_ = shader::vertex_normal | shader::vertex_tangent | shader::vertex_uv0;
 };
 
 } // namespace tessera::render

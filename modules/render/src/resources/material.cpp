@@ -3,6 +3,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 namespace tessera {
 namespace {
 
@@ -123,14 +125,19 @@ void MaterialInstance::set_map(std::string_view name, const TextureMap& map) {
     std::uint32_t word = 0;
     if (map.texture) {
         store_->check_owns(map.texture->store(), "texture");
-        word = shader::map_present | when(map.sampling.uv_set != 0, shader::map_uses_uv1) |
-               when(transform != glm::mat3x2(1), shader::map_transformed) |
-               gpu::sampler_index(store_->device, sampler_for(map.sampling, store_->anisotropy)) << 16U |
-               map.texture->gpu_image().sampled_index();
+        gpu::SamplerDesc sampler = sampler_for(map.sampling, store_->anisotropy);
+        if (store_->device.info().kind == gpu::DeviceKind::cpu) {
+            word = when(std::exchange(sampler.anisotropy, 1) > 1, shader::map_anisotropic);
+        }
+        word |= shader::map_present | when(map.sampling.uv_set != 0, shader::map_uses_uv1) |
+                when(transform != glm::mat3x2(1), shader::map_transformed) |
+                gpu::sampler_index(store_->device, sampler) << 16U | map.texture->gpu_image().sampled_index();
     }
     shader::Material& record = store_->materials.edit(index_);
     record.maps[slot] = word;
     record.map_transforms[slot] = transform;
+    record.map_sizes[slot] = map.texture ? map.texture->size() : uvec2(1);
+    record.anisotropy = std::floor(store_->anisotropy);
     maps_[slot] = map;
     update_bin();
 }

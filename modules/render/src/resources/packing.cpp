@@ -217,6 +217,7 @@ PackedGeometry pack_geometry(const MeshData& mesh, bool automatic_lods,
     std::size_t cluster_word = table.size() * level_words;
     for (const Part& part : parts) {
         write_part(part, cluster_word, packed.words);
+        packed.attributes |= vertex_format(*part.mesh);
         cluster_word += part.clustered.clusters.size() * shader::cluster_words;
     }
     packed.words.resize(divide_up<std::size_t>(packed.words.size(), 4) *

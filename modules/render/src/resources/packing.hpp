@@ -11,6 +11,7 @@ struct PackedGeometry {
     shader::Geometry record{}; ///< all but `first_word` and `material`
     Bounds bounds;
     std::uint64_t triangle_count = 0;
+    std::uint32_t attributes = 0; ///< the vertex formats of all its meshes
 };
 
 /// Throws if a mesh is not valid, or if the levels' distances do not rise.

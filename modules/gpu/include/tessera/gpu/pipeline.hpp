@@ -19,13 +19,15 @@ struct ComputePipelineDesc {
     std::vector<std::uint32_t> constants; ///< specialisation constants 0, 1, ...
 };
 
-/// Draws triangle lists with no vertex input, face culling or blending.
+/// Draws triangle lists with no vertex input and no blending.
 struct GraphicsPipelineDesc {
     std::string name;
     SpirV vertex_shader;
     SpirV fragment_shader;
     std::vector<std::uint32_t> constants;
     std::vector<VkFormat> color_formats;
+    bool depth_test = false;      ///< against a D32_SFLOAT attachment, with greater depths nearer
+    bool cull_back_faces = false; ///< those that are clockwise on the screen
 };
 
 /// A shared handle, like Buffer.

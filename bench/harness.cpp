@@ -1,0 +1,123 @@
+#include "harness.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <chrono>
+
+namespace tessera::bench {
+namespace {
+
+constexpr int warm_up_frames = 3;
+
+double milliseconds_of(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+} // namespace
+
+Bench::Bench(const Options& options, std::string name)
+    : renderer({.device = options.device}), options_(options), name_(std::move(name)) {}
+
+std::filesystem::path Bench::asset(const std::filesystem::path& name) const {
+    if (!std::filesystem::exists(options_.assets / name)) {
+        throw Skip(fmt::format("TESSERA_SAMPLE_ASSETS has no {}", name.string()));
+    }
+    return options_.assets / name;
+}
+
+double Bench::time(const std::function<void(int)>& frame) const {
+    std::vector<double> times;
+    for (int left = frame_count() + warm_up_frames - 1; left >= 0; --left) {
+        times.push_back(milliseconds_of([&] { frame(left); }));
+    }
+    std::sort(times.begin() + warm_up_frames, times.end());
+    return times[warm_up_frames + frame_count() / 2];
+}
+
+Result Bench::time_scene(const std::function<void(int)>& change) {
+    const double milliseconds = time([&](int left) {
+        if (change) {
+            change(left);
+        }
+        scene.draw(target);
+    });
+    Result result = result_of("Tessera", milliseconds, renderer.read(target));
+    if (options_.passes) {
+        FrameStats stats;
+        for (const int left : {1, 0}) {
+            if (change) {
+                change(left);
+            }
+            stats = renderer.measure(target, scene.frame(picture_size));
+        }
+        fmt::print("    {} triangles", stats.triangles_compute + stats.triangles_hardware);
+        for (const graph::PassTime& pass : stats.passes) {
+            if (pass.milliseconds > milliseconds / 50) {
+                fmt::print(", {} {:.3f}", pass.name, pass.milliseconds);
+            }
+        }
+        fmt::print("\n");
+    }
+    return result;
+}
+
+Result Bench::time_overlapped(const std::function<void(int)>& frame) {
+    const auto run = [&](int first, int last) {
+        for (int left = first; left >= last; --left) {
+            frame(left);
+        }
+        renderer.device().wait_idle();
+    };
+    run(frame_count() + 2 * warm_up_frames, frame_count());
+    const double total = milliseconds_of([&] { run(frame_count() - 1, 0); });
+    return result_of("Tessera", total / frame_count(), renderer.read(target));
+}
+
+Result Bench::result_of(std::string who, double milliseconds, const Image& picture) const {
+    if (!options_.pictures.empty()) {
+        save_image(picture, options_.pictures / fmt::format("{}-{}.png", name_, who));
+    }
+    std::size_t covered = 0;
+    for (std::size_t alpha = 3; alpha < picture.bytes.size(); alpha += 4) {
+        covered += picture.bytes[alpha] >= std::byte{128} ? 1 : 0;
+    }
+    return {std::move(who), milliseconds, static_cast<double>(covered) / picture.size.x / picture.size.y};
+}
+
+std::optional<Result> Bench::run_filament(const std::string& arguments) const {
+    if (options_.filament.empty()) {
+        return std::nullopt;
+    }
+    const std::string command = fmt::format("'{}' {} --frames {} {} 2>/dev/null", options_.filament.string(),
+                                            arguments, frame_count(), on_cpu() ? "--device cpu" : "");
+    // NOLINTNEXTLINE(bugprone-command-processor): the peer is a program of the benchmark's own
+    const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
+    std::array<char, 1024> line{};
+    while (output && std::fgets(line.data(), line.size(), output.get()) != nullptr) {
+        if (const auto json = nlohmann::json::parse(line.data(), nullptr, false); json.is_object()) {
+            return Result{"Filament", json.at("frame_ms"), json.at("coverage")};
+        }
+    }
+    return std::nullopt;
+}
+
+void Bench::report(const std::string& variant, const Result& ours, const std::optional<Result>& other,
+                   const std::string& note) const {
+    if (ours.coverage == 0 || (other && std::abs(other->coverage / ours.coverage - 1) > 0.05)) {
+        throw Error(fmt::format("{} {}: the pictures cover {:.3f} and {:.3f}, so they are not of one scene",
+                                name_, variant, ours.coverage, other ? other->coverage : 0));
+    }
+    const std::string comparison =
+        other ? fmt::format("{:<9} {:8.2f} | {:5.1f}x", other->who, other->milliseconds,
+                            other->milliseconds / ours.milliseconds)
+              : fmt::format("{:18} | {:6}", "", "");
+    fmt::print("| {:<52} | {:8.3f} | {} | {}\n", name_ + (variant.empty() ? "" : ", ") + variant,
+               ours.milliseconds, comparison, note);
+    std::ignore = std::fflush(stdout);
+}
+
+} // namespace tessera::bench
