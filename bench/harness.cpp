@@ -30,6 +30,10 @@ std::filesystem::path Bench::asset(const std::filesystem::path& name) const {
 }
 
 double Bench::time(const std::function<void(int)>& frame) const {
+    // A GPU lowers its clocks while a scene is being built, and takes a moment to raise them.
+    for (double spent = 0; spent < 500 && !on_cpu();) {
+        spent += milliseconds_of([&] { frame(frame_count() + warm_up_frames); });
+    }
     std::vector<double> times;
     for (int left = frame_count() + warm_up_frames - 1; left >= 0; --left) {
         times.push_back(milliseconds_of([&] { frame(left); }));

@@ -144,6 +144,20 @@ void Graph::copy(BufferId from, BufferId to, std::vector<VkBufferCopy> regions) 
         });
 }
 
+void Graph::copy(ImageId from, ImageId to, uvec2 offset) {
+    const uvec2 size = desc(to).size;
+    if (glm::any(glm::greaterThan(offset + size, desc(from).size))) {
+        throw Error(fmt::format("image '{}' is too small to fill '{}'", desc(from).name, desc(to).name));
+    }
+    add_writer(*this, impl_->frame, "copy to", to).uses(from, copy_source).run([=](const Recorder& recorder) {
+        const VkImageSubresourceLayers first_mip = first_mip_region(recorder.image(to), 0).imageSubresource;
+        const ivec2 corner = offset;
+        const VkImageCopy region{first_mip, {corner.x, corner.y, 0}, first_mip, {}, {size.x, size.y, 1}};
+        vkCmdCopyImage(recorder.handle(), recorder.image(from).handle(), copy_source.layout,
+                       recorder.image(to).handle(), copy_destination.layout, 1, &region);
+    });
+}
+
 Readback Graph::read_back(BufferId buffer, ByteRange range) {
     const gpu::Buffer host = impl_->pool.take({"host", range.size, gpu::Memory::readback});
     copy(buffer, import(host), {{range.offset, 0, range.size}});

@@ -59,18 +59,7 @@ void Target::Impl::update_texture(graph::Graph& graph) const {
     if (!texture) {
         return;
     }
-    const graph::ImageId from = graph.import(image);
-    const graph::ImageId to = graph.import(texture->gpu_image());
-    graph.add_pass("copy to texture")
-        .uses(from, graph::copy_source)
-        .uses(to, graph::copy_destination)
-        .run([=, size = desc.size](const graph::Recorder& pass) {
-            const VkImageSubresourceLayers first_mip{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-            const VkImageCopy region{
-                .srcSubresource = first_mip, .dstSubresource = first_mip, .extent = {size.x, size.y, 1}};
-            vkCmdCopyImage(pass.handle(), pass.image(from).handle(), graph::copy_source.layout,
-                           pass.image(to).handle(), graph::copy_destination.layout, 1, &region);
-        });
+    graph.copy(graph.import(image), graph.import(texture->gpu_image()));
     render::add_mip_passes(*store, graph, texture->gpu_image());
     ++store->version;
 }

@@ -24,7 +24,7 @@ vec4 tone_map(ivec2 pixel) {
     if (curve == tone_none) {
         return color;
     }
-    vec3 straight = color.rgb / max(color.a, 1e-6);
+    vec3 straight = color.rgb * (1 / max(color.a, 1e-6));
     straight = curve == tone_neutral ? neutral(straight) : (curve == tone_aces ? aces(straight) : straight);
     return vec4(clamp(straight, 0, 1), 1) * color.a;
 }
@@ -34,8 +34,7 @@ vec4 finish(vec4 color) {
     if (curve == tone_none) {
         return color;
     }
-    vec3 encoded = linear_to_srgb(color.rgb / max(color.a, 1e-6));
-    return vec4(has_option(tone_premultiplied) ? encoded * color.a : encoded, color.a);
+    return vec4(linear_to_srgb(color.rgb * (1 / max(color.a, 1e-6))), color.a);
 }
 
 void main() {

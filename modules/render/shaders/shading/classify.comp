@@ -17,19 +17,24 @@ const uint has_background = 2;
 shared uint bins[max_bins / 32];
 shared uint tile_contents;
 
-/// A CPU reads a whole row of samples with plain loads in the time that one gather takes.
-bool is_surely_empty(View view) {
+/// What a tile holds, found with plain loads, or 0 if it is cut off at the right. A CPU reads a whole row
+/// that way in the time that one gather takes.
+uint scan_tile(View view) {
     ivec2 corner = ivec2(gl_WorkGroupID.xy * tile_side);
-    if (!on_cpu || corner.x + tile_side > view.size.x) {
-        return false;
+    if (corner.x + tile_side > view.size.x) {
+        return 0;
     }
-    uint64_t any_sample = 0;
+    uint nearest = 0;
+    uint farthest = no_index;
     [[unroll]] for (int y = 0; y < tile_side; ++y) {
-        uint64_tPtr row = uint64_tPtr(uint64_t(args.visibility) +
-                                      8UL * texel_index(view, min(corner + ivec2(0, y), view.size - 1)));
-        [[unroll]] for (int x = 0; x < tile_side; ++x) { any_sample |= row.at[x]; }
+        uint first = texel_index(view, min(corner + ivec2(0, y), view.size - 1));
+        uint64_tPtr row = uint64_tPtr(uint64_t(args.visibility) + 8UL * first);
+        [[unroll]] for (int x = 0; x < tile_side; ++x) {
+            nearest |= load_depth(row, x);
+            farthest = min(farthest, load_depth(row, x));
+        }
     }
-    return any_sample == 0;
+    return (nearest != 0 ? has_surface : 0) | (farthest == 0 ? has_background : 0);
 }
 
 void survey_tile(View view) {
@@ -76,8 +81,9 @@ void main() {
         tile_contents = 0;
     }
     barrier();
-    if (is_surely_empty(view)) {
-        tile_contents = has_background;
+    uint scanned = on_cpu ? scan_tile(view) : 0;
+    if (scanned == has_background || (scanned != 0 && has_option(classify_one_bin))) {
+        tile_contents = scanned;
     } else {
         survey_tile(view);
     }

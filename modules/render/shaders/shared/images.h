@@ -57,8 +57,7 @@ const uint tone_neutral = 2;
 const uint tone_aces = 3;
 const uint tone_curve_mask = 3;
 const uint tone_bloom = 4;
-const uint tone_premultiplied = 8;
-const uint tone_over_background = 16; ///< the target was cleared to it, so empty tiles are skipped
+const uint tone_over_background = 8; ///< the target was cleared to it, so empty tiles are skipped
 
 struct ToneArguments {
     uintPtr tile_flags;
@@ -75,7 +74,6 @@ struct ToneArguments {
 };
 
 const uint fxaa_premultiplied = 1;
-const uint fxaa_over_background = 2;
 
 struct FxaaArguments {
     uintPtr tile_flags;

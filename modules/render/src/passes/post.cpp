@@ -45,32 +45,31 @@ std::uint32_t tone_curve(ToneMap tone_map, PixelFormat format) {
 
 /// Clears the image to the background if the view has all of it, which on a CPU is twenty times as fast as
 /// storing the pixels of empty tiles. Returns whether it did.
-bool clear_to_background(PassContext& context, const Destination& destination, uvec2 size, vec4 color,
-                         bool premultiplied) {
+bool clear_to_background(PassContext& context, const Destination& destination, uvec2 size, vec4 color) {
     const bool on_cpu = context.store.device.info().kind == gpu::DeviceKind::cpu;
     if (!on_cpu || !destination.image || context.graph.desc(destination.image).size != size) {
         return false;
     }
     const bool is_linear = destination.format == PixelFormat::rgba32f;
-    const vec3 encoded = is_linear ? vec3(color) : linear_to_srgb(color);
-    context.graph.clear(destination.image,
-                        {encoded * (premultiplied || is_linear || color.a == 0 ? color.a : 1), color.a});
+    const vec3 stored = is_linear || color.a == 0 ? vec3(color) * color.a : linear_to_srgb(color);
+    context.graph.clear(destination.image, {stored, color.a});
     return true;
 }
 
-void add_fxaa_pass(PassContext& context, ImageId source, graph::BufferId tile_flags,
-                   const Background& background, const Destination& destination) {
-    const uvec2 size = context.graph.desc(source).size;
+void add_fxaa_passes(PassContext& context, uvec2 size, graph::BufferId tile_flags,
+                     const Destination& destination) {
+    graph::Graph& graph = context.graph;
+    const ImageId source = graph.create_image({"before FXAA", size, graph.desc(destination.image).format});
+    graph.copy(destination.image, source, destination.offset);
     const gpu::Pipeline kernel = context.store.kernel(
-        "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied) |
-                              when(clear_to_background(context, destination, size, background.color, false),
-                                   shader::fxaa_over_background));
-    context.graph.add_pass("FXAA")
-        .reads(source, tile_flags)
+        "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied));
+    graph.add_pass("FXAA")
+        .reads(tile_flags)
+        .modifies(source)
         .writes(destination.image)
         .run([=](const Recorder& pass) {
             const shader::FxaaArguments arguments{pass.address(tile_flags), size, destination.offset,
-                                                  pass.sampled(source), pass.storage(destination.image)};
+                                                  pass.storage(source), pass.storage(destination.image)};
             pass.dispatch(kernel, arguments, tiles_of(size));
         });
 }
@@ -84,18 +83,11 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
     const uvec2 size = graph.desc(shaded.color).size;
     const ImageId bloom = settings.bloom > 0 ? add_bloom_passes(context, shaded.color) : ImageId{};
     const bool last = accumulation.index + 1 == accumulation.count;
-    const bool fxaa = settings.anti_aliasing == AntiAliasing::fxaa;
-
-    Destination toned = last ? destination : Destination{};
-    if (last && fxaa) {
-        toned = {graph.create_image({"before FXAA", size, graph.desc(destination.image).format}), uvec2(0),
-                 destination.format};
-    }
-    const bool cleared = clear_to_background(context, toned, size, background.color, fxaa);
+    const Destination toned = last ? destination : Destination{};
+    const bool cleared = clear_to_background(context, toned, size, background.color);
     const gpu::Pipeline kernel =
         context.store.kernel("post/tone_map.comp", tone_curve(settings.tone_map, destination.format) |
                                                        when(settings.bloom > 0, shader::tone_bloom) |
-                                                       when(fxaa, shader::tone_premultiplied) |
                                                        when(cleared, shader::tone_over_background));
     graph.add_pass("tone map")
         .reads(shaded.color, shaded.tile_flags, bloom)
@@ -116,8 +108,8 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
                                                   .sample_count = accumulation.count};
             pass.dispatch(kernel, arguments, tiles_of(size));
         });
-    if (last && fxaa) {
-        add_fxaa_pass(context, toned.image, shaded.tile_flags, background, destination);
+    if (last && settings.anti_aliasing == AntiAliasing::fxaa) {
+        add_fxaa_passes(context, size, shaded.tile_flags, destination);
     }
 }
 

@@ -96,6 +96,8 @@ public:
     void fill(BufferId buffer, std::uint32_t word);
     void clear(ImageId image, const vec4& color);
     void copy(BufferId from, BufferId to, std::vector<VkBufferCopy> regions);
+    /// Fills the first mip of `to` from the part of `from` that starts at `offset`.
+    void copy(ImageId from, ImageId to, uvec2 offset = uvec2(0));
 
     [[nodiscard]] Readback read_back(BufferId buffer, ByteRange range);
     /// The first mip, as rows without padding.
