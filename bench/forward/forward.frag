@@ -22,6 +22,7 @@ void main() {
     Surface surface = default_surface(fragment);
     surface.base_color = args.base_color;
     surface.roughness = args.roughness;
-    vec3 radiance = light_surface(args.inputs.at[0], args.view.at[0], ivec2(0), fragment, surface);
+    Reflector reflector = make_reflector(args.inputs.at[0], fragment, surface);
+    vec3 radiance = light_surface(args.inputs.at[0], args.view.at[0], ivec2(0), fragment, surface, reflector);
     color = vec4(linear_to_srgb(clamp(neutral(radiance), 0, 1)), 1);
 }

@@ -18,6 +18,21 @@ float smith_visibility(float n_dot_l, float n_dot_v, float alpha) {
                   n_dot_v * sqrt(mix(square(n_dot_l), 1, alpha2)));
 }
 
+/// The same two terms multiplied, for a lobe stretched along x: directions are in the lobe's own frame.
+float anisotropic_lobe(vec3 to_light, vec3 to_viewer, vec3 halfway, vec2 alphas) {
+    vec3 stretched = halfway / vec3(alphas, 1);
+    float distribution = 1 / (pi * alphas.x * alphas.y * square(dot(stretched, stretched)));
+    return distribution * 0.5 / (to_light.z * length(to_viewer * vec3(alphas, 1)) + to_viewer.z * length(to_light * vec3(alphas, 1)));
+}
+
+/// Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF", with the simpler visibility term that
+/// KHR_materials_sheen allows.
+float sheen_lobe(float n_dot_l, float n_dot_v, float n_dot_h, float roughness) {
+    float sharpness = 1 / square(max(roughness, 0.07));
+    float distribution = (2 + sharpness) * pow(max(1 - square(n_dot_h), 1e-6), sharpness / 2) / (2 * pi);
+    return distribution / (4 * (n_dot_l + n_dot_v - n_dot_l * n_dot_v));
+}
+
 /// Schlick's weight of the grazing reflectance.
 float fresnel_weight(float cosine) {
     float x = saturate(1 - cosine);

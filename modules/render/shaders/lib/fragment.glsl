@@ -27,7 +27,9 @@ struct Fragment {
     float pixel_size; ///< in world units, at that distance
     float time;       ///< seconds
     uint id;          ///< the instance's
+    float scale; ///< of the instance, averaged over its axes
     bool front_facing;
+    bool has_normal; ///< false for lines and points that were given none
 };
 
 /// The weights of a triangle's second and third vertices, and their change from pixel to pixel.
@@ -111,6 +113,10 @@ Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
     fragment.distance = distance_at_depth(view, depth);
     vec3 on_ray = view.axes * unproject(view, pixel, fragment.distance);
     vec3 ray = view.orthographic != 0 ? view.axes[2] : normalize(view.axes * unproject(view, pixel, 1));
+    bool thin = has_attribute(triangle.format, vertex_thin);
+    if (thin) {
+        edges[1] = cross(edges[0], ray); // a line lies in the plane that faces the ray
+    }
     vec3 plane = cross(edges[0], edges[1]);
     float facing = dot(ray, plane);
     mat2x3 to_weights =
@@ -121,13 +127,18 @@ Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
                               view.axes[1] * to_weights * (pixel_size.y * view.texture_detail));
     // Snapping lets a sliver cover a pixel that lies far outside it in these terms.
     weights.at = max(weights.at, 0);
+    if (thin) {
+        weights = Weights(vec2(weights.at.x, 0), vec2(weights.dx.x, 0), vec2(weights.dy.x, 0));
+    }
     weights.at *= 1 / max(weights.at.x + weights.at.y, 1);
 
     fragment.position = corner + edges * weights.at;
     fragment.world_position = fragment.position + view.origin_low + view.origin_high;
     fragment.local_position = triangle.a.position + local_edges * weights.at;
     fragment.to_viewer = -ray;
-    fragment.front_facing = (facing < 0) != is_mirrored(placement);
+    fragment.scale = (length(placement.linear[0]) + length(placement.linear[1]) + length(placement.linear[2])) / 3;
+    fragment.front_facing = thin || (facing < 0) != is_mirrored(placement);
+    fragment.has_normal = !thin || has_attribute(triangle.format, vertex_normal);
     fragment.normal = normalize_or(is_mirrored(placement) ? -plane : plane, -ray);
     fragment.pixel_size = pixel_size.y;
     fragment.time = view.time;

@@ -66,6 +66,10 @@ uint vertex_format(Cluster cluster) {
     return cluster.sizes >> 16;
 }
 
+bool is_thin(Cluster cluster) {
+    return (vertex_format(cluster) & vertex_thin) != 0;
+}
+
 uvec3 load_corners(Scene scene, Slot slot, Cluster cluster, uint triangle) {
     uint word = scene.words.at[slot.cluster + cluster.triangles + triangle];
     return uvec3(word, word >> 8, word >> 16) & 0xFF;
@@ -94,7 +98,7 @@ uint view_of(Slot slot) {
 /// In a shadow map a sheet blocks light from either side.
 bool hides_back_faces(Scene scene, Instance instance, uint material_flags, bool for_shadows) {
     if (for_shadows) {
-        return (material_flags & (material_masked | material_blended)) == 0 &&
+        return (material_flags & (material_masked | material_layered)) == 0 &&
                (scene.geometries.at[instance.geometry].flags & geometry_is_solid) != 0;
     }
     return (material_flags & material_double_sided) == 0;

@@ -5,6 +5,7 @@
 #include "lib/fragment.glsl"
 #include "shared/shading.h"
 
+/// The members mean what they do in glTF 2.0 and its material extensions.
 struct Surface {
     vec3 base_color;
     float alpha;
@@ -13,6 +14,23 @@ struct Surface {
     vec3 normal;
     vec3 emissive;
     float occlusion;
+
+    vec3 reflectance; ///< of the non-metal part, head-on
+    float specular;   ///< scales that part's reflection
+    float clearcoat;
+    float clearcoat_roughness;
+    vec3 clearcoat_normal;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float transmission;
+    float inverse_ior;
+    float thickness; ///< metres
+    vec3 absorption; ///< per metre
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness; ///< nanometres
+    float anisotropy;
+    vec3 anisotropy_direction;
 };
 
 Surface default_surface(Fragment fragment) {
@@ -24,6 +42,22 @@ Surface default_surface(Fragment fragment) {
     result.normal = fragment.normal;
     result.emissive = vec3(0);
     result.occlusion = 1;
+    result.reflectance = vec3(0.04);
+    result.specular = 1;
+    result.clearcoat = 0;
+    result.clearcoat_roughness = 0;
+    result.clearcoat_normal = fragment.normal;
+    result.sheen_color = vec3(0);
+    result.sheen_roughness = 0;
+    result.transmission = 0;
+    result.inverse_ior = 1 / 1.5;
+    result.thickness = 0;
+    result.absorption = vec3(0);
+    result.iridescence = 0;
+    result.iridescence_ior = 1.3;
+    result.iridescence_thickness = 400;
+    result.anisotropy = 0;
+    result.anisotropy_direction = fragment.tangent;
     return result;
 }
 
@@ -98,10 +132,15 @@ layout(buffer_reference, scalar, buffer_reference_align = 16) readonly buffer Pa
     Parameters values;
 };
 
+/// The result's alpha has had the material's alpha mode applied.
 Surface evaluate_one_surface(Scene scene, uint material, Fragment fragment) {
     current_material = MaterialPtr(uint64_t(scene.materials) + material * material_bytes);
     Surface result = default_surface(fragment);
     surface(fragment, ParametersPtr(current_material).values, result);
+
+    uint flags = current_material.at[0].flags;
+    float unmasked = (flags & material_masked) != 0 && result.alpha < current_material.at[0].alpha_cutoff ? 0 : 1;
+    result.alpha = (flags & material_blended) != 0 ? saturate(result.alpha) : unmasked;
     return result;
 }
 

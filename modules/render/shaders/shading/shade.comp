@@ -8,24 +8,37 @@ layout(push_constant, scalar) uniform Push {
     ShadeArguments args;
 };
 
+#include "shading/transmission.glsl"
+
 bool in_bin(Triangle triangle) {
     return args.bin == no_index || triangle.bin == args.bin;
 }
 
-/// Exposed radiance, and the surface's alpha.
-vec4 shade(View view, Triangle triangle, uint depth, ivec2 pixel) {
+/// Exposed radiance, times the surface's alpha. `through` is the share of what lies behind that still shows.
+vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 through) {
     ShadeInputs inputs = args.inputs.at[0];
     Fragment fragment = make_fragment(view, triangle, pixel, uintBitsToFloat(depth));
     Surface surface = evaluate_surface(args.scene, triangle.material, fragment);
-    vec3 radiance = has_feature(feature_unlit) ? surface.base_color
-                                               : light_surface(inputs, view, pixel, fragment, surface);
-    if (inputs.lighting.fog_density > 0) {
-        radiance = mix(inputs.lighting.fog_color, radiance,
-                       exp(-inputs.lighting.fog_density * length(fragment.position)));
+    vec3 radiance = surface.base_color + (has_feature(feature_unlit) ? vec3(0) : surface.emissive);
+    vec3 refracted = vec3(0);
+    through = vec3(0);
+    if (!has_feature(feature_unlit) && fragment.has_normal) {
+        Reflector reflector = make_reflector(inputs, fragment, surface);
+        radiance = light_surface(inputs, view, pixel, fragment, surface, reflector);
+        if (has_feature(feature_transmission) && max_of(reflector.transmitted) > 0) {
+            refracted = transmit(inputs, view, pixel, fragment, surface, reflector, through);
+        }
     }
-    radiance *= inputs.lighting.exposure;
+    if (inputs.lighting.fog_density > 0) {
+        // What shows through has been through the fog already.
+        vec3 fog = inputs.lighting.fog_color * (has_feature(feature_transmission) ? 1 - surface.transmission : 1);
+        radiance = mix(fog, radiance, exp(-inputs.lighting.fog_density * length(fragment.position)));
+    }
+    float alpha = has_option(shade_layers) ? surface.alpha : 1;
+    through = mix(vec3(1), through, alpha);
+    radiance = (radiance * inputs.lighting.exposure + refracted) * alpha;
     // One NaN or infinity from a material would spread through every later filter.
-    return vec4(mix(clamp(radiance, 0, max_half), vec3(0), isnan(radiance)), saturate(surface.alpha));
+    return mix(clamp(radiance, 0, max_half), vec3(0), isnan(radiance));
 }
 
 void shade_tile(View view, uint tile) {
@@ -35,7 +48,8 @@ void shade_tile(View view, uint tile) {
         if (visible.y != 0) {
             Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
             if (in_bin(triangle)) {
-                imageStore(images[args.color], pixel, vec4(shade(view, triangle, visible.y, pixel).rgb, 1));
+                vec3 through;
+ imageStore(images[args.color], pixel, vec4(shade(view, triangle, visible.y, pixel, through), 1));
             }
         }
     }
@@ -47,9 +61,8 @@ void shade_blended_layers(View view) {
         Layer layer = args.layers.at[item];
         Triangle triangle = load_triangle(args.scene, view, args.slots, layer.id);
         if (in_bin(triangle)) {
-            vec4 color = shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16));
-            vec3 light = color.rgb * color.a;
-            vec3 through = vec3(1 - color.a);
+            vec3 through;
+            vec3 light = shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16), through);
             args.layer_colors.at[item] = LayerColor(
                 packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)), packHalf2x16(through.gb));
         }

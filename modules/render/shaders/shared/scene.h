@@ -49,6 +49,8 @@ const uint vertex_tangent = 2; ///< one word, 10-10-10 bits and a sign
 const uint vertex_uv0 = 4;     ///< two floats
 const uint vertex_uv1 = 8;     ///< two floats
 const uint vertex_color = 16;  ///< four halves
+/// Not an attribute: the cluster's triangles stand for lines (a, b, b) or points (a, a, a), one pixel wide.
+const uint vertex_thin = 32;
 
 /// A kernel's features hold, from this bit on, the attributes that any geometry has.
 const uint feature_attribute_shift = 24;
@@ -79,6 +81,7 @@ const uint max_bins = 256;
 const uint material_double_sided = 1;
 const uint material_masked = 2;
 const uint material_blended = 4;
+const uint material_layered = 8; ///< blended or transmissive: drawn as layers over the opaque picture
 
 // A material's map is one word: these flags, the sampler from bit 16, and the image below that.
 const uint map_present = 0x80000000U;

@@ -6,9 +6,15 @@
 
 BEGIN_SHARED
 
-// What a bin's shaders are specialised to.
+// What a bin's shaders are specialised to, so that a material pays only for what it uses.
 const uint feature_maps = 1;
 const uint feature_unlit = 2;
+const uint feature_reflectance = 4; ///< anything but the default index of refraction and specular colour
+const uint feature_clearcoat = 8;
+const uint feature_sheen = 16;
+const uint feature_transmission = 32;
+const uint feature_iridescence = 64;
+const uint feature_anisotropy = 128;
 
 struct PbrParameters {
     vec4 base_color;
@@ -17,6 +23,26 @@ struct PbrParameters {
     float roughness;
     float normal_scale;
     float occlusion_strength;
+    float ior;
+    float specular;
+    vec3 specular_color;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float transmission;
+    float thickness;
+    float attenuation_distance;
+    vec3 attenuation_color;
+    float iridescence;
+    float iridescence_ior;
+    float iridescence_thickness_min;
+    float iridescence_thickness_max;
+    float anisotropy;
+    float anisotropy_rotation;
+    float specular_glossiness; ///< 1 or 0
+    float glossiness;
 };
 
 const uint base_color_map = 0;
@@ -24,6 +50,19 @@ const uint metallic_roughness_map = 1;
 const uint normal_map = 2;
 const uint occlusion_map = 3;
 const uint emissive_map = 4;
+const uint specular_map = 5;
+const uint specular_color_map = 6;
+const uint clearcoat_map = 7;
+const uint clearcoat_roughness_map = 8;
+const uint clearcoat_normal_map = 9;
+const uint sheen_color_map = 10;
+const uint sheen_roughness_map = 11;
+const uint transmission_map = 12;
+const uint thickness_map = 13;
+const uint iridescence_map = 14;
+const uint iridescence_thickness_map = 15;
+const uint anisotropy_map = 16;
+const uint specular_glossiness_map = 17;
 
 struct Light {
     vec3 position; ///< relative to the camera
@@ -92,8 +131,10 @@ struct ShadeInputs {
     uint irradiance_cube;
     uint brdf_table;
     uint ambient_occlusion;
+    uint opaque_color; ///< with mips, for transmission
+    uint unused;
 };
-READ_POINTER(ShadeInputs, 88, 8)
+READ_POINTER(ShadeInputs, 96, 8)
 
 /// A shaded layer, in halves: the light that it adds, and the share of the light behind that it lets through.
 struct LayerColor {

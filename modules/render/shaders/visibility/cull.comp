@@ -20,7 +20,7 @@ struct Footprint {
 };
 
 /// False if the sphere reaches the near plane, and so has no useful footprint.
-bool find_footprint(View view, vec3 center, float radius, out Footprint footprint) {
+bool find_footprint(View view, Cluster cluster, vec3 center, float radius, out Footprint footprint) {
     vec3 local = center * view.axes;
     vec2 low = local.xy - radius;
     vec2 high = local.xy + radius;
@@ -29,7 +29,7 @@ bool find_footprint(View view, vec3 center, float radius, out Footprint footprin
         low = min(low * inverse_distances.x, low * inverse_distances.y);
         high = max(high * inverse_distances.x, high * inverse_distances.y);
     }
-    const float snapping = 1.0 / 64;
+    float snapping = is_thin(cluster) ? 1 : 1.0 / 64;
     vec2 shift = view.principal - view.first_pixel - 0.5;
     footprint.first = ivec2(clamp(ceil(low * view.focal + shift - snapping), vec2(0), view.size));
     footprint.last = ivec2(clamp(floor(high * view.focal + shift + snapping), vec2(-1), view.size - 1));
@@ -40,7 +40,7 @@ bool find_footprint(View view, vec3 center, float radius, out Footprint footprin
 bool is_occluded(Instance instance, Cluster cluster, float radius) {
     View view = args.pyramid_view.at[0];
     Footprint footprint;
-    if (!find_footprint(view, place_point(place(instance, view), cluster.bounds.xyz), radius, footprint) ||
+    if (!find_footprint(view, cluster, place_point(place(instance, view), cluster.bounds.xyz), radius, footprint) ||
         any(greaterThan(footprint.first, footprint.last))) {
         return false;
     }
@@ -93,6 +93,9 @@ uint cull(Slot slot) {
     float radius = cluster.bounds.w * scale * 1.001;
     uint flags = args.scene.materials.at[material_of(slot)].flags;
 
+    if (has_option(cull_shadows) && is_thin(cluster)) {
+        return no_index;
+    }
     if (!has_option(cull_late)) {
         if (!is_fine_enough(view, placement, scale, cluster.self_bounds, cluster.self_error) ||
             is_fine_enough(view, placement, scale, cluster.parent_bounds, cluster.parent_error)) {
@@ -100,7 +103,7 @@ uint cull(Slot slot) {
         }
         vec3 center = place_point(placement, cluster.bounds.xyz);
         Footprint footprint;
-        bool between_pixels = find_footprint(view, center, radius, footprint) &&
+        bool between_pixels = find_footprint(view, cluster, center, radius, footprint) &&
                               any(greaterThan(footprint.first, footprint.last));
         bool one_sided = hides_back_faces(args.scene, instance, flags, has_option(cull_shadows));
         if (!has_option(cull_nothing) && (between_pixels || !in_frustum(view, center, radius) ||
@@ -111,7 +114,7 @@ uint cull(Slot slot) {
     if (has_option(cull_occlusion) && is_occluded(instance, cluster, radius)) {
         return has_option(cull_late) ? no_index : occluded_list;
     }
-    if ((flags & material_blended) != 0) {
+    if ((flags & material_layered) != 0) {
         return args.list_for_blended;
     }
     return (flags & material_masked) != 0 ? masked_list : opaque_list;

@@ -47,12 +47,42 @@ int clip_polygon(inout vec4 polygon[max_vertices]) {
 }
 
 /// Rounding can leave a cut just outside the guard band, where the hardware would clip it again.
-ScreenVertex snap_inside(vec4 clip) {
-    ScreenVertex vertex = snap(clip);
+ScreenVertex keep_inside(ScreenVertex vertex) {
     vertex.position =
         clamp(vertex.position + subpixels / 2, -guard_band * subpixels, guard_band * subpixels) -
         subpixels / 2;
     return vertex;
+}
+
+void enqueue_if_visible(ScreenVertex a, ScreenVertex b, ScreenVertex c, float culled_sign, uint id, uint view) {
+    ivec4 bounds = pixel_bounds(load_view(view), a.position, b.position, c.position);
+    float area = visible_area(a.position, b.position, c.position, culled_sign);
+    if (!is_empty(bounds) && area != 0) {
+        enqueue(set_up(a, b, c, area, id, view), bounds);
+    }
+}
+
+/// Clips a line, or a point if its ends are equal, and turns it into a parallelogram one pixel across.
+int widen_segment(vec4 from, vec4 to, out ScreenVertex corners[max_vertices]) {
+    [[dont_unroll]] for (int plane = 0; plane < plane_count; ++plane) {
+        bvec2 outside = lessThan(vec2(plane_distance(plane, from), plane_distance(plane, to)), vec2(0));
+        if (all(outside)) {
+            return 0;
+        }
+        vec4 cut = intersect(plane, outside.x ? to : from, outside.x ? from : to);
+        from = outside.x ? cut : from;
+        to = outside.y ? cut : to;
+    }
+    ScreenVertex a = snap(from);
+    ScreenVertex b = snap(to);
+    ivec2 extent = abs(b.position - a.position);
+    ivec2 across = extent.x >= extent.y ? ivec2(0, subpixels / 2) : ivec2(subpixels / 2, 0);
+    ivec2 along = from == to ? across.yx : ivec2(0);
+    corners[0] = ScreenVertex(a.position - along - across, a.depth);
+    corners[1] = ScreenVertex(b.position + along - across, b.depth);
+    corners[2] = ScreenVertex(b.position + along + across, b.depth);
+    corners[3] = ScreenVertex(a.position - along + across, a.depth);
+    return 4;
 }
 
 void clip_triangle(uint id) {
@@ -69,18 +99,20 @@ void clip_triangle(uint id) {
         polygon[corner] = transform(
             matrix, load_position(args.scene, load_vertex(args.scene, slot, cluster, corners[corner])), 1);
     }
-    int count = clip_polygon(polygon);
 
-    float culled_sign = culled_sign_for(slot, instance, placement);
-    [[dont_unroll]] for (int index = 2; index < count; ++index) {
-        ScreenVertex a = snap_inside(polygon[0]);
-        ScreenVertex b = snap_inside(polygon[index - 1]);
-        ScreenVertex c = snap_inside(polygon[index]);
-        ivec4 bounds = pixel_bounds(view, a.position, b.position, c.position);
-        float area = visible_area(a.position, b.position, c.position, culled_sign);
-        if (!is_empty(bounds) && area != 0) {
-            enqueue(set_up(a, b, c, area, id, view_of(slot)), bounds);
+    ScreenVertex snapped[max_vertices];
+    int count;
+    if (is_thin(cluster)) {
+        count = widen_segment(polygon[0], polygon[1], snapped);
+    } else {
+        count = clip_polygon(polygon);
+        [[dont_unroll]] for (int index = 0; index < count; ++index) {
+            snapped[index] = snap(polygon[index]);
         }
+    }
+    float culled_sign = is_thin(cluster) ? 0 : culled_sign_for(slot, instance, placement);
+    [[dont_unroll]] for (int index = 2; index < count; ++index) {
+        enqueue_if_visible(keep_inside(snapped[0]), keep_inside(snapped[index - 1]), keep_inside(snapped[index]), culled_sign, id, view_of(slot));
     }
 }
 

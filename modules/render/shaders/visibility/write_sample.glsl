@@ -2,10 +2,11 @@
 
 #include "lib/surface.glsl"
 
+/// For blended and transmissive surfaces this decides their shadows: they cast one if they stop most light.
 bool passes_alpha_test(View view, ivec2 pixel, float depth, uint id) {
     Triangle triangle = load_triangle(args.scene, view, args.slots, id);
-    return evaluate_surface(args.scene, triangle.material, make_fragment(view, triangle, pixel, depth))
-               .alpha >= args.scene.materials.at[triangle.material].alpha_cutoff;
+    Surface surface = evaluate_surface(args.scene, triangle.material, make_fragment(view, triangle, pixel, depth));
+    return surface.alpha * (has_feature(feature_transmission) ? 1 - surface.transmission : 1) >= 0.5;
 }
 
 void add_layer(ivec2 pixel, uint texel, uint depth, uint id) {

@@ -23,19 +23,6 @@ void publish(graph::Graph& graph, const gpu::Image& image) {
         .keep();
 }
 
-/// Writes each mip below the first from the one above it.
-void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& kernel) {
-    const gpu::ImageDesc desc = graph.desc(image);
-    for (std::uint32_t mip = 1; mip < desc.mips; ++mip) {
-        const uvec2 size = gpu::mip_size(desc.size, mip);
-        graph.add_pass("mip").modifies(image).run([=, layers = desc.cube ? 6U : 1U](const Recorder& pass) {
-            pass.dispatch(
-                kernel, shader::FilterArguments{size, pass.storage(image, mip - 1), pass.storage(image, mip)},
-                tiles_of(size, layers));
-        });
-    }
-}
-
 struct CubeLevel {
     std::uint32_t mode = 0;
     ImageId source;
@@ -73,6 +60,18 @@ std::uint64_t image_bytes(const gpu::Image& image) {
         texels += std::uint64_t{gpu::mip_size(desc.size, mip).x} * gpu::mip_size(desc.size, mip).y;
     }
     return texels * (desc.cube ? 6 : 1) * gpu::bytes_per_texel(desc.format);
+}
+
+void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& kernel) {
+    const gpu::ImageDesc desc = graph.desc(image);
+    for (std::uint32_t mip = 1; mip < desc.mips; ++mip) {
+        const uvec2 size = gpu::mip_size(desc.size, mip);
+        graph.add_pass("mip").modifies(image).run([=, layers = desc.cube ? 6U : 1U](const Recorder& pass) {
+            pass.dispatch(
+                kernel, shader::FilterArguments{size, pass.storage(image, mip - 1), pass.storage(image, mip)},
+                tiles_of(size, layers));
+        });
+    }
 }
 
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image) {

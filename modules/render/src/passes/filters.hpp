@@ -13,6 +13,9 @@ namespace tessera::render {
 
 [[nodiscard]] std::uint64_t image_bytes(const gpu::Image& image);
 
+/// Has `kernel` write each mip below the first from the one above it.
+void add_reductions(graph::Graph& graph, graph::ImageId image, const gpu::Pipeline& kernel);
+
 /// Fills the lower mips from the first, and leaves the image ready to be sampled through the bindless table.
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image);
 

@@ -65,6 +65,7 @@ struct ShadeJob {
     ImageId color;
     ImageId ambient_occlusion;
     BufferId layer_colors; ///< set for layers
+    ImageId opaque_color;
 };
 
 void add_shade_pass(PassContext& context, const Views& view, const Visibility& visibility,
@@ -89,14 +90,14 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const BufferId counters = context.counters.buffer();
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
-        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles,
-               job.ambient_occlusion)
+        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles, job.ambient_occlusion, job.opaque_color)
         .uses(counters, graph::indirect_arguments)
         .writes(job.color, job.layer_colors)
         .run([=, scene = context.scene, views = view.buffer,
               capacity = context.capacities[List::layers]](const Recorder& pass) {
             shader::ShadeInputs values = lights.inputs(pass);
             values.ambient_occlusion = pass.sampled(job.ambient_occlusion);
+            values.opaque_color = pass.sampled(job.opaque_color);
             std::memcpy(staging.data(), &values, sizeof values);
             for (const auto& [bin, kernel] : kernels) {
                 const std::uint32_t counter =
@@ -117,6 +118,21 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
                 pass.dispatch_indirect(kernel, arguments, counters, Counters::launch_offset(counter));
             }
         });
+}
+
+/// The opaque picture with mips, if any material transmits.
+ImageId add_blurred_copy(PassContext& context, ImageId color) {
+    const auto transmits = [](const auto& bin) { return (bin.second.features & shader::feature_transmission) != 0; };
+    if (std::ranges::none_of(context.bins, transmits)) {
+        return {};
+    }
+    gpu::ImageDesc desc = context.graph.desc(color);
+    desc.name = "opaque colour";
+    desc.mips = gpu::full_mip_count(desc.size);
+    const ImageId copy = context.graph.create_image(desc);
+    context.graph.copy(color, copy);
+    add_reductions(context.graph, copy, context.store.kernel("filters/mip.comp"));
+    return copy;
 }
 
 void add_composite_pass(PassContext& context, uvec2 size, BufferId layers, BufferId layer_colors,
@@ -148,7 +164,7 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
     if (visibility.layers) {
         const BufferId layer_colors = graph.create_buffer(
             "layer colours", std::uint64_t{context.capacities[List::layers]} * sizeof(shader::LayerColor));
-        add_shade_pass(context, view, visibility, lights, {.layer_colors = layer_colors});
+        add_shade_pass(context, view, visibility, lights, {.layer_colors = layer_colors, .opaque_color = add_blurred_copy(context, shaded.color)});
         add_composite_pass(context, view.size(), visibility.layers, layer_colors, shaded.color);
     }
     return shaded;

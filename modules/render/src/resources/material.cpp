@@ -16,6 +16,10 @@ std::size_t float_count(const ParameterValue& value) {
     return value.index() + 1;
 }
 
+void store_value(float* values, const ParameterValue& value) {
+    std::visit([&](const auto& floats) { std::memcpy(values, &floats, sizeof floats); }, value);
+}
+
 struct ParameterPlace {
     const Parameter& parameter;
     std::size_t first_value;
@@ -59,6 +63,17 @@ gpu::SamplerDesc sampler_for(const Sampling& sampling, float anisotropy) {
             .anisotropy = smooth ? anisotropy : 1};
 }
 
+/// The extensions that the built-in material's values and maps bring into play.
+std::uint32_t pbr_features(const shader::Material& record) {
+    shader::PbrParameters pbr{};
+    std::memcpy(static_cast<void*>(&pbr), record.values, sizeof pbr);
+    const bool plain_reflectance = pbr.ior == 1.5F && pbr.specular == 1 && pbr.specular_color == vec3(1) && pbr.specular_glossiness == 0 &&
+                                   (record.maps[shader::specular_map] | record.maps[shader::specular_color_map]) == 0;
+    return when(!plain_reflectance, shader::feature_reflectance) | when(pbr.clearcoat > 0, shader::feature_clearcoat) |
+           when(pbr.sheen_color != vec3(0), shader::feature_sheen) | when(pbr.transmission > 0, shader::feature_transmission) |
+           when(pbr.iridescence > 0, shader::feature_iridescence) | when(pbr.anisotropy > 0, shader::feature_anisotropy);
+}
+
 glm::mat3x2 uv_transform(const Sampling& sampling) {
     const float cosine = std::cos(sampling.rotation);
     const float sine = std::sin(sampling.rotation);
@@ -85,11 +100,13 @@ MaterialInstance::MaterialInstance(std::shared_ptr<render::Store> store, Ref<Mat
       material_(std::move(material)),
       maps_(material_->desc().maps.size()),
       index_(store_->materials.allocate()) {
+    float* values = store_->materials.edit(index_).values;
+    for (const Parameter& parameter : material_->desc().parameters) {
+        store_value(values, parameter.value);
+        values += float_count(parameter.value);
+    }
     try {
         set_state(material_->desc().state);
-        for (const Parameter& parameter : material_->desc().parameters) {
-            set(parameter.name, parameter.value);
-        }
     } catch (...) {
         store_->materials.release(index_);
         throw;
@@ -107,8 +124,8 @@ void MaterialInstance::set(std::string_view parameter, const ParameterValue& val
                                 material_->desc().name, type_names[place.parameter.value.index()],
                                 type_names[value.index()]));
     }
-    float* values = &store_->materials.edit(index_).values[place.first_value];
-    std::visit([&](const auto& floats) { std::memcpy(values, &floats, sizeof floats); }, value);
+    store_value(&store_->materials.edit(index_).values[place.first_value], value);
+    update_bin();
 }
 
 ParameterValue MaterialInstance::get(std::string_view parameter) const {
@@ -148,21 +165,29 @@ const TextureMap& MaterialInstance::map(std::string_view name) const {
 
 void MaterialInstance::set_state(const RenderState& state) {
     state_ = state;
-    shader::Material& record = store_->materials.edit(index_);
-    record.alpha_cutoff = state.alpha_cutoff;
-    record.flags = when(state.double_sided, shader::material_double_sided) |
-                   when(state.alpha_mode == AlphaMode::mask, shader::material_masked) |
-                   when(state.alpha_mode == AlphaMode::blend, shader::material_blended);
     update_bin();
 }
 
 void MaterialInstance::update_bin() {
-    const bool has_maps =
-        std::ranges::any_of(maps_, [](const TextureMap& map) { return map.texture != nullptr; });
-    const std::uint32_t features =
-        when(has_maps, shader::feature_maps) | when(state_.unlit, shader::feature_unlit);
-    bin_ = store_->bins.acquire({material_->program(), features, state_.alpha_mode});
-    store_->materials.edit(index_).bin = *bin_;
+    shader::Material& record = store_->materials.edit(index_);
+    const bool has_maps = std::ranges::any_of(maps_, [](const TextureMap& map) { return map.texture != nullptr; });
+    const bool built_in = material_->program()->is_built_in();
+    std::uint32_t features = when(has_maps, shader::feature_maps) | when(state_.unlit, shader::feature_unlit);
+    if (!state_.unlit) {
+        features |= built_in ? pbr_features(record) : material_->program()->features();
+    }
+    const bool transmits = (features & shader::feature_transmission) != 0;
+    const AlphaMode drawn_as = transmits ? AlphaMode::blend : state_.alpha_mode;
+    // Light refracts once through a volume, at its front.
+    const bool is_volume = transmits && built_in && std::get<float>(get("thickness")) > 0;
+
+    bin_ = store_->bins.acquire({material_->program(), features, drawn_as});
+    record.bin = *bin_;
+    record.alpha_cutoff = state_.alpha_cutoff;
+    record.flags = when(state_.double_sided && !is_volume, shader::material_double_sided) |
+                   when(state_.alpha_mode == AlphaMode::mask, shader::material_masked) |
+                   when(state_.alpha_mode == AlphaMode::blend, shader::material_blended) |
+                   when(drawn_as == AlphaMode::blend, shader::material_layered);
 }
 
 std::uint64_t MaterialInstance::gpu_bytes() {

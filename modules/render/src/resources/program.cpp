@@ -1,6 +1,7 @@
 #include "resources/program.hpp"
 
 #include "resources/glsl_compiler.hpp"
+#include "shared/shading.h"
 
 #include <fmt/format.h>
 
@@ -36,6 +37,10 @@ std::string declare_material(const MaterialDesc& material) {
 
 Program::Program(gpu::Device device, const MaterialDesc& material)
     : device_(std::move(device)), material_glsl_(declare_material(material)) {
+    const auto mentions = [&](const char* member) { return material.shader.code.find(member) != std::string::npos; };
+    features_ = when(mentions(".clearcoat"), shader::feature_clearcoat) | when(mentions(".sheen"), shader::feature_sheen) |
+                when(mentions(".transmission"), shader::feature_transmission) |
+                when(mentions(".iridescence"), shader::feature_iridescence) | when(mentions(".anisotropy"), shader::feature_anisotropy);
     std::ignore = spirv("shading/shade.comp");
 }
 

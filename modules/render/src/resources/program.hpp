@@ -20,11 +20,15 @@ public:
                                                 std::uint32_t features = 0);
     [[nodiscard]] bool is_built_in() const { return material_glsl_.empty(); }
 
+/// The optional parts of the lighting model that a user's code mentions, and so may use.
+    [[nodiscard]] std::uint32_t features() const { return features_; }
+
 private:
     [[nodiscard]] gpu::SpirV spirv(std::string_view kernel);
 
     gpu::Device device_;
     std::string material_glsl_;
+    std::uint32_t features_ = 0;
     std::map<std::string, std::vector<std::uint32_t>, std::less<>> compiled_;
     std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, gpu::Pipeline> pipelines_;
 };

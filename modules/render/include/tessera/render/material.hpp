@@ -21,7 +21,7 @@ struct Parameter {
 
 struct RenderState {
     AlphaMode alpha_mode = AlphaMode::opaque;
-    float alpha_cutoff = 0.5F; ///< for masks, and for the shadows of blended surfaces
+    float alpha_cutoff = 0.5F; 
     bool double_sided = false;
     bool unlit = false;
 };
