@@ -43,7 +43,8 @@ struct ClusteredMesh {
 
 /// Splits a valid mesh into clusters and, if asked, builds coarser levels above them. The result depends
 /// only on the input, not on the number of threads. Without levels, a quicker and slightly looser split is
-/// used, which suits geometry that changes often.
+/// used, which suits geometry that changes often. Lines and points give no clusters. Errors allow for skins
+/// and morph targets; spheres and cones are those of the undeformed mesh.
 [[nodiscard]] ClusteredMesh build_clusters(const MeshData& mesh, bool with_lods = true);
 
 } // namespace tessera

@@ -31,8 +31,8 @@ struct Image {
 
 inline constexpr std::uint32_t max_image_side = 16384;
 
-/// Decodes PNG or JPEG to rgba8, and Radiance HDR or OpenEXR to rgba32f. The contents decide, not the name,
-/// which is only for errors. Gamma and colour profiles are ignored, as glTF asks.
+/// Decodes PNG, JPEG or WebP to rgba8, and Radiance HDR or OpenEXR to rgba32f. The contents decide, not the
+/// name, which is only for errors. Gamma and colour profiles are ignored, as glTF asks.
 [[nodiscard]] Image decode_image(std::span<const std::byte> bytes, std::string_view name);
 [[nodiscard]] Image load_image(const std::filesystem::path& path);
 

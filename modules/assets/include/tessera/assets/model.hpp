@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tessera/assets/animation.hpp"
 #include "tessera/assets/image.hpp"
 #include "tessera/assets/material.hpp"
 #include "tessera/assets/mesh.hpp"
@@ -26,6 +27,8 @@ struct ModelData {
     struct Primitive {
         MeshData geometry;
         std::optional<std::uint32_t> material; ///< none: the renderer's default
+        /// Empty, or for each of the model's variants the material that replaces `material`, if one does.
+        std::vector<std::optional<std::uint32_t>> variant_materials;
     };
 
     struct Mesh {
@@ -40,13 +43,65 @@ struct ModelData {
         quat rotation{1, 0, 0, 0};
         vec3 scale{1};
         std::optional<std::uint32_t> mesh;
+        /// Only with a mesh; it has all joints that the mesh uses. The joints alone place skinned primitives:
+        /// this node's transform and instances apply only to those without influences.
+        std::optional<std::uint32_t> skin;
+        std::optional<std::uint32_t> camera;
+        std::optional<std::uint32_t> light;
+        /// At rest. Each primitive of the mesh has this many morph targets, or none.
+        std::vector<float> morph_weights;
+        std::uint32_t first_weight = 0; ///< in a ModelPose: the number of weights that earlier nodes have
+        /// If there are any, the mesh is drawn at each, relative to this node, and not at the node itself.
+        std::vector<NodePose> instances;
+    };
+
+    struct Scene {
+        std::string name;
+        std::vector<std::uint32_t> roots; ///< nodes with no parent
+    };
+
+    /// A joint takes a vertex to the model's space by its node's transform times its inverse bind matrix.
+    struct Skin {
+        std::string name;
+        std::vector<std::uint32_t> joints;       ///< nodes
+        std::vector<mat4> inverse_bind_matrices; ///< one for each joint
+    };
+
+    /// Looks along its node's -Z, with +Y up.
+    struct Camera {
+        std::string name;
+        bool orthographic = false;
+        float vertical_fov = 0;      ///< radians; perspective only
+        std::optional<float> aspect; ///< perspective only; none: that of the picture
+        vec2 half_size{0};           ///< orthographic only
+        float near = 0;
+        float far = std::numeric_limits<float>::infinity();
+    };
+
+    /// Shines along its node's -Z. The node's scale does not affect it.
+    struct Light {
+        enum class Kind : std::uint8_t { directional, point, spot };
+        std::string name;
+        Kind kind = Kind::point;
+        vec3 color{1};
+        float intensity = 1; ///< lux if directional, else candela
+        float range = std::numeric_limits<float>::infinity();
+        float inner_cone = 0;                   ///< radians from the axis; at most `outer_cone`
+        float outer_cone = glm::radians(45.0F); ///< at most a right angle
     };
 
     std::vector<Texture> textures;
     std::vector<Material> materials;
     std::vector<Mesh> meshes;
-    std::vector<Node> nodes;           ///< those of the default scene
+    std::vector<Node> nodes;           ///< of every scene, and those in none
     std::vector<std::string> warnings; ///< what was left out or repaired; each names the file
+    std::vector<Scene> scenes;         ///< with none, all nodes are shown
+    std::uint32_t default_scene = 0;
+    std::vector<Skin> skins;
+    std::vector<Camera> cameras;
+    std::vector<Light> lights;
+    std::vector<std::string> variants; ///< the names of other sets of materials
+    std::vector<Animation> animations;
 };
 
 struct ModelOptions {
@@ -59,13 +114,28 @@ struct ModelOptions {
 /// Reads glTF 2.0 (.gltf, .glb) or Wavefront OBJ. Every index in the result is in range and every mesh valid.
 [[nodiscard]] ModelData load_model(const std::filesystem::path& path, const ModelOptions& options = {});
 
-/// Each node's transform to the model's space.
+/// The nodes' own transforms and morph weights.
+[[nodiscard]] ModelPose rest_pose(std::span<const ModelData::Node> nodes);
+
+/// Each node's transform to the model's space, at rest.
 [[nodiscard]] std::vector<dmat4> node_transforms(std::span<const ModelData::Node> nodes);
 
-/// The box around every placed vertex.
-[[nodiscard]] Bounds compute_bounds(const ModelData& model);
+/// The same in a pose. `transforms` has room for one for each node, so that nothing is allocated.
+void node_transforms(std::span<const ModelData::Node> nodes, const ModelPose& pose,
+                     std::span<dmat4> transforms);
 
-/// Counts a mesh once for each node that places it.
-[[nodiscard]] std::uint64_t count_triangles(const ModelData& model);
+/// The nodes of a scene, in ascending order. Here and below, no `scene` means the default one.
+[[nodiscard]] std::vector<std::uint32_t> scene_nodes(const ModelData& model,
+                                                     std::optional<std::uint32_t> scene = {});
+
+/// The box around every placed vertex in the rest pose, with skins and morph targets applied.
+[[nodiscard]] Bounds compute_bounds(const ModelData& model, std::optional<std::uint32_t> scene = {});
+
+/// The same in another pose.
+[[nodiscard]] Bounds compute_bounds(const ModelData& model, const ModelPose& pose,
+                                    std::optional<std::uint32_t> scene = {});
+
+/// Counts a mesh once for each node or instance that places it.
+[[nodiscard]] std::uint64_t count_triangles(const ModelData& model, std::optional<std::uint32_t> scene = {});
 
 } // namespace tessera
