@@ -21,11 +21,13 @@ dependencies:
   - libegl=1.7.0 # NVIDIA's Vulkan driver needs it, and CUDA containers lack it
   # Libraries
   - cli11=2.7.2
+  - draco=1.5.7
   - entt=3.16.0
   - fmt=12.1.0
   - glm=1.0.3
+  - libdeflate=1.25
   - libjpeg-turbo=3.2.0
-  - libpng=1.6.59
+  - libwebp-base=1.6.0
   - meshoptimizer=1.0.1
   - nlohmann_json=3.12.0
   - openexr=3.4.15
@@ -34,4 +36,4 @@ dependencies:
   - zlib=1.3.2
   # Tests
   - gtest=1.18.0
-  - libwebp-base=1.6.0
+  - libpng=1.6.59

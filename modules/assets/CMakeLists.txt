@@ -1,26 +1,36 @@
+find_package(draco CONFIG REQUIRED)
 find_package(libdeflate CONFIG REQUIRED)
 find_package(libjpeg-turbo CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
-find_package(PNG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
+find_package(WebP CONFIG REQUIRED)
 
 tessera_add_module(assets
     SOURCES
-        src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp src/clusters/simplify.cpp
-        src/gltf/accessor.cpp src/gltf/document.cpp src/gltf/gltf.cpp src/gltf/images.cpp
-        src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/nodes.cpp
-        src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp src/image/png.cpp
+        src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp src/clusters/probes.cpp
+        src/clusters/simplify.cpp
+        src/gltf/accessor.cpp src/gltf/animations.cpp src/gltf/cameras.cpp src/gltf/document.cpp
+        src/gltf/draco.cpp src/gltf/geometry.cpp src/gltf/gltf.cpp src/gltf/images.cpp src/gltf/lights.cpp
+        src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
+        src/gltf/node_contents.cpp src/gltf/nodes.cpp src/gltf/skins.cpp
+        src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp
+        src/image/png_decode.cpp src/image/png_encode.cpp src/image/png_rows.cpp src/image/webp.cpp
         src/mesh/mesh.cpp src/mesh/normals.cpp src/mesh/shapes.cpp src/mesh/tangents.cpp
-        src/model/loading.cpp src/model/model.cpp src/model/references.cpp
+        src/model/animation.cpp src/model/bounds.cpp src/model/loading.cpp src/model/model.cpp
+        src/model/references.cpp
         src/obj/geometry.cpp src/obj/lines.cpp src/obj/maps.cpp src/obj/materials.cpp src/obj/mtl.cpp
         src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
         src/json.cpp
     PUBLIC tessera::core
     PRIVATE
+        draco::draco_static # so that only the decoder is linked, and programs start sooner
         libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR
-        PNG::PNG simdjson::simdjson)
+        simdjson::simdjson WebP::webpdecoder)
 
+if(TESSERA_BUILD_TESTS)
+    find_package(PNG REQUIRED) # writes the files that the decoder is tested on
+endif()
 tessera_add_tests(assets
     SOURCES
         tests/clusters_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp tests/obj_test.cpp

@@ -28,7 +28,10 @@ class Hierarchy {
 public:
     /// `result` holds the original triangles, and gets the other levels.
     Hierarchy(const MeshData& mesh, ClusteredMesh& result)
-        : mesh_(&mesh), result_(&result), roots_(sequence(result.clusters.size())) {}
+        : mesh_(&mesh),
+          result_(&result),
+          probes_(make_probes(mesh)),
+          roots_(sequence(result.clusters.size())) {}
 
     void build() {
         if (roots_.size() > clusters_in_last_group) {
@@ -64,7 +67,7 @@ private:
         const std::vector<std::uint8_t> unlocked(patch.vertices.size());
         std::vector<std::uint32_t> indices = patch.indices;
         while (indices.size() >= fewest_triangles_to_halve * 3) {
-            std::optional<Simplified> simplified = simplify(*mesh_, patch, indices, unlocked);
+            std::optional<Simplified> simplified = simplify(*mesh_, probes_, patch, indices, unlocked);
             if (!simplified) {
                 return;
             }
@@ -78,8 +81,8 @@ private:
     /// The clusters that replace a group, or none if it cannot be simplified.
     [[nodiscard]] ClusteredMesh coarsen(const Group& group, const std::vector<std::uint8_t>& borders) const {
         const Patch patch = make_patch(*mesh_, indices_of(group));
-        const std::optional<Simplified> simplified =
-            simplify(*mesh_, patch, patch.indices, gather(borders, gather(positions_, patch.vertices)));
+        const std::optional<Simplified> simplified = simplify(
+            *mesh_, probes_, patch, patch.indices, gather(borders, gather(positions_, patch.vertices)));
         return simplified ? replacement(group, patch, *simplified, enclose(group).error) : ClusteredMesh{};
     }
 
@@ -87,15 +90,27 @@ private:
     [[nodiscard]] ClusteredMesh replacement(const Group& group, const Patch& patch,
                                             const Simplified& simplified, float patch_error) const {
         LodError lod = enclose(group);
-        lod.error =
-            std::max({lod.error, simplified.appearance_error,
-                      patch_error + surface_distance(patch.positions, patch.indices, simplified.indices)});
+        lod.error = std::max({lod.error, simplified.appearance_error,
+                              patch_error + distance_in_any_pose(patch, simplified.indices)});
         ClusteredMesh part = split_patch(patch, simplified.indices);
         for (Cluster& cluster : part.clusters) {
             cluster.self = lod;
             cluster.parent.bounds = lod.bounds;
         }
         return part;
+    }
+
+    [[nodiscard]] float distance_in_any_pose(const Patch& patch,
+                                             std::span<const std::uint32_t> coarse) const {
+        float distance = surface_distance(patch.positions, patch.indices, coarse);
+        for (const std::vector<vec3>& moves : probes_) {
+            std::vector<vec3> posed = gather(moves, patch.vertices);
+            std::ranges::transform(posed, patch.positions, posed.begin(), std::plus());
+            if (posed != patch.positions) {
+                distance = std::max(distance, surface_distance(posed, patch.indices, coarse));
+            }
+        }
+        return distance;
     }
 
     /// Adds `parts` as a level. A group with an empty part stays, to try again among other neighbours.
@@ -199,6 +214,7 @@ private:
 
     const MeshData* mesh_;
     ClusteredMesh* result_;
+    Probes probes_;
     Group roots_;                          ///< the clusters with no parent yet, which cover the surface once
     std::vector<std::uint32_t> positions_; ///< for each vertex, the first at its position
 };

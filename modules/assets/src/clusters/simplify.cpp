@@ -14,6 +14,7 @@ namespace {
 constexpr float normal_weight = 0.25F;
 constexpr float color_weight = 1;
 constexpr float max_uv_weight = 100; // for UVs that only pick colours from a palette
+constexpr float triangles_per_collapse = 12;
 
 /// A level that keeps more of the triangles than this costs more memory than it saves time.
 constexpr double most_kept = 0.85;
@@ -29,9 +30,20 @@ float uv_weight(const std::vector<vec2>& uvs, const Patch& patch, std::span<cons
         const glm::dvec2 second = uv(2) - uv(0);
         twice_area += std::abs((first.x * second.y) - (first.y * second.x));
     }
-    constexpr double triangles_per_collapse = 12;
     const double area = twice_area / 2 * 3 / static_cast<double>(indices.size()) * triangles_per_collapse;
     return area > 0 ? std::min(static_cast<float>(1 / std::sqrt(area)), max_uv_weight) : max_uv_weight;
+}
+
+/// The side of a square with twice the area of the average triangle.
+float triangle_size(const Patch& patch, std::span<const std::uint32_t> indices) {
+    double twice_area = 0;
+    for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
+        const auto position = [&](std::size_t offset) {
+            return dvec3(patch.positions[indices[corner + offset]]);
+        };
+        twice_area += glm::length(glm::cross(position(1) - position(0), position(2) - position(0)));
+    }
+    return static_cast<float>(std::sqrt(twice_area * 3 / static_cast<double>(indices.size())));
 }
 
 /// The patch's attributes, interleaved, with a weight for each float of a vertex.
@@ -40,7 +52,8 @@ struct Attributes {
     std::vector<float> weights;
 };
 
-Attributes interleave(const MeshData& mesh, const Patch& patch, std::span<const std::uint32_t> indices) {
+Attributes interleave(const MeshData& mesh, const Probes& probes, const Patch& patch,
+                      std::span<const std::uint32_t> indices) {
     Attributes result;
     const auto weigh = [&]<typename Vector>(const std::vector<Vector>& values, float weight) {
         result.weights.insert(result.weights.end(), values.empty() ? 0 : Vector::length(), weight);
@@ -49,6 +62,12 @@ Attributes interleave(const MeshData& mesh, const Patch& patch, std::span<const 
     weigh(mesh.uv0, uv_weight(mesh.uv0, patch, indices));
     weigh(mesh.uv1, uv_weight(mesh.uv1, patch, indices));
     weigh(mesh.colors, color_weight);
+    // As with UVs, a vertex that would have moved elsewhere counts as that distance.
+    const float size =
+        probes.empty() ? 0 : triangle_size(patch, indices) * std::sqrt(triangles_per_collapse / 2);
+    for (const std::vector<vec3>& moves : probes) {
+        weigh(moves, size > 0 ? 1 / size : 0);
+    }
 
     result.values.reserve(result.weights.size() * patch.vertices.size());
     for (const std::uint32_t vertex : patch.vertices) {
@@ -61,6 +80,7 @@ Attributes interleave(const MeshData& mesh, const Patch& patch, std::span<const 
         copy(mesh.uv0);
         copy(mesh.uv1);
         copy(mesh.colors);
+        std::ranges::for_each(probes, copy);
     }
     return result;
 }
@@ -88,18 +108,6 @@ bool protect_texture_seams(const MeshData& mesh, const Patch& patch, std::span<s
     return any;
 }
 
-/// The side of a square with twice the area of the average triangle.
-float triangle_size(const Patch& patch, std::span<const std::uint32_t> indices) {
-    double twice_area = 0;
-    for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
-        const auto position = [&](std::size_t offset) {
-            return dvec3(patch.positions[indices[corner + offset]]);
-        };
-        twice_area += glm::length(glm::cross(position(1) - position(0), position(2) - position(0)));
-    }
-    return static_cast<float>(std::sqrt(twice_area * 3 / static_cast<double>(indices.size())));
-}
-
 std::optional<Simplified> collapse_edges(const Patch& patch, std::span<const std::uint32_t> indices,
                                          const Attributes& attributes, std::span<const std::uint8_t> flags,
                                          float most_error) {
@@ -118,11 +126,11 @@ std::optional<Simplified> collapse_edges(const Patch& patch, std::span<const std
 
 } // namespace
 
-std::optional<Simplified> simplify(const MeshData& mesh, const Patch& patch,
+std::optional<Simplified> simplify(const MeshData& mesh, const Probes& probes, const Patch& patch,
                                    std::span<const std::uint32_t> indices,
                                    std::span<const std::uint8_t> locked) {
     static_assert(meshopt_SimplifyVertex_Lock == 1);
-    const Attributes attributes = interleave(mesh, patch, indices);
+    const Attributes attributes = interleave(mesh, probes, patch, indices);
     std::vector<std::uint8_t> with_seams(locked.begin(), locked.end());
     if (protect_texture_seams(mesh, patch, with_seams)) {
         const float most_error = triangle_size(patch, indices) / 2;

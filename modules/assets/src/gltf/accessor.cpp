@@ -20,15 +20,6 @@ static_assert(std::endian::native == std::endian::little, "buffers are read in p
 constexpr std::uint64_t max_elements_without_data = 1U << 24U;
 constexpr std::uint64_t max_elements = std::numeric_limits<std::uint32_t>::max();
 
-enum ComponentType : std::uint16_t {
-    signed_byte = 5120,
-    unsigned_byte = 5121,
-    signed_short = 5122,
-    unsigned_short = 5123,
-    unsigned_int = 5125,
-    single_float = 5126
-};
-
 /// Calls `visit` with a value of the C++ type, if there is one.
 template <typename Visit>
 void with_type(std::uint64_t type, const Visit& visit) {
@@ -66,10 +57,13 @@ void expect_unsigned(const Json& type) {
 }
 
 std::size_t component_count(const Json& type) {
+    if (type.string() == "MAT4") {
+        return 16;
+    }
     constexpr std::array<std::string_view, 4> names{"SCALAR", "VEC2", "VEC3", "VEC4"};
     const auto* found = std::ranges::find(names, type.string());
     if (found == names.end()) {
-        type.fail(fmt::format("must be a scalar or a vector here, not \"{}\"", excerpt(type.string())));
+        type.fail(fmt::format("must be a scalar, a vector or MAT4 here, not \"{}\"", excerpt(type.string())));
     }
     return found - names.begin() + 1;
 }
@@ -143,6 +137,13 @@ Accessor::Accessor(const Document& document, const Json& index)
     }
 }
 
+Accessor::Accessor(const Document& document, const Json& index, const Elements& decoded)
+    : json_(index.item_of(document["accessors"])), dense_(decoded) {}
+
+std::size_t Accessor::declared_count(const Document& document, const Json& index) {
+    return read_count(index.item_of(document["accessors"])["count"], max_elements);
+}
+
 void Accessor::expect_components(std::size_t fewest, std::size_t most) const {
     if (components() < fewest || components() > most) {
         json_["type"].fail(
@@ -195,6 +196,20 @@ void Accessor::read_floats(std::span<float> target, std::size_t width) const {
             }
         }
     });
+}
+
+std::vector<float> Accessor::floats(std::size_t width) const {
+    expect_components(width, width);
+    std::vector<float> values(count() * width);
+    read_floats(values, width);
+    return values;
+}
+
+std::vector<mat4> Accessor::matrices() const {
+    expect_components(16, 16);
+    std::vector<mat4> values(count());
+    read_floats({reinterpret_cast<float*>(values.data()), count() * 16}, 16);
+    return values;
 }
 
 std::vector<std::uint32_t> Accessor::indices(std::size_t limit) const {

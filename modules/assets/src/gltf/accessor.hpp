@@ -1,14 +1,37 @@
 #pragma once
 
 #include "gltf/document.hpp"
+#include "tessera/core/math.hpp"
 
 namespace tessera::gltf {
+
+enum ComponentType : std::uint16_t {
+    signed_byte = 5120,
+    unsigned_byte = 5121,
+    signed_short = 5122,
+    unsigned_short = 5123,
+    unsigned_int = 5125,
+    single_float = 5126
+};
 
 /// A typed array in a buffer. Once it is constructed, all of its bytes are known to be there.
 class Accessor {
 public:
+    struct Elements {
+        std::span<const std::byte> bytes; ///< empty if all are zero
+        std::size_t count = 0;
+        std::size_t components = 1;
+        std::uint64_t component_type = 0;
+        std::size_t stride = 0;
+    };
+
     /// `index` refers to one of the document's accessors.
     Accessor(const Document& document, const Json& index);
+    /// With elements that were decoded elsewhere in place of its own. They must outlive the accessor.
+    Accessor(const Document& document, const Json& index, const Elements& decoded);
+
+    /// The count that an accessor gives, whether or not it has data.
+    [[nodiscard]] static std::size_t declared_count(const Document& document, const Json& index);
 
     /// From now on acts as if it had only these elements, which are in range and in ascending order. An
     /// empty list stands for all. The list must outlive the accessor.
@@ -28,16 +51,12 @@ public:
         return values;
     }
 
+    /// The same as one list, for elements of exactly this many components.
+    [[nodiscard]] std::vector<float> floats(std::size_t width) const;
+    [[nodiscard]] std::vector<mat4> matrices() const;
+
     /// Unsigned scalars, each less than `limit`.
     [[nodiscard]] std::vector<std::uint32_t> indices(std::size_t limit) const;
-
-    struct Elements {
-        std::span<const std::byte> bytes; ///< empty if all are zero
-        std::size_t count = 0;
-        std::size_t components = 1;
-        std::uint64_t component_type = 0;
-        std::size_t stride = 0;
-    };
 
 private:
     void expect_components(std::size_t fewest, std::size_t most) const;

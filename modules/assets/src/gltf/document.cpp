@@ -1,5 +1,7 @@
 #include "gltf/document.hpp"
 
+#include "gltf/meshopt.hpp"
+#include "model/loading.hpp"
 #include "tessera/core/error.hpp"
 #include "text.hpp"
 
@@ -15,12 +17,29 @@ namespace tessera::gltf {
 namespace {
 
 constexpr auto supported_extensions = std::to_array<std::string_view>({
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_variants",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_transform",
 });
 
+constexpr std::uint64_t max_claimed_bytes = std::uint64_t{8} << 30U;
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
 
@@ -63,6 +82,7 @@ Document::Document(const std::filesystem::path& path, const Blob& file, const Ch
     check_version();
     check_extensions();
     read_buffers({chunks.binary, file.owner});
+    decode_views();
 }
 
 Document::Chunks Document::split_chunks(const std::filesystem::path& path, std::span<const std::byte> file) {
@@ -124,6 +144,10 @@ void Document::check_extensions() {
 
 void Document::read_buffers(const Blob& binary_chunk) {
     for (const Json& buffer : (*this)["buffers"].items()) {
+        if (meshopt_extension(buffer)["fallback"].boolean(false)) {
+            buffers_.emplace_back(); // only for readers that cannot decompress, so its file may be absent
+            continue;
+        }
         Blob blob; // stays empty for a placeholder, which only extensions refer to
         if (const Json uri = buffer["uri"]) {
             blob = read(uri);
@@ -141,8 +165,28 @@ void Document::read_buffers(const Blob& binary_chunk) {
     }
 }
 
+void Document::decode_views() {
+    const std::vector<Json> views = (*this)["bufferViews"].items();
+    decoded_views_.resize(views.size());
+    Jobs jobs;
+    for (std::size_t index = 0; index < views.size(); ++index) {
+        if (const Json extension = meshopt_extension(views[index])) {
+            const std::span<const std::byte> source = range_of_buffer(extension);
+            const std::size_t size = meshopt_decoded_size(extension);
+            claim_memory(extension, size, 1);
+            jobs.add(size,
+                     [=, &target = decoded_views_[index]] { target = decode_meshopt(extension, source); });
+        }
+    }
+    jobs.run({});
+}
+
 std::span<const std::byte> Document::view(const Json& index) const {
     const Json view = index.item_of((*this)["bufferViews"]);
+    return meshopt_extension(view) ? decoded_views_[index.whole()] : range_of_buffer(view);
+}
+
+std::span<const std::byte> Document::range_of_buffer(const Json& view) const {
     const std::span<const std::byte> buffer = buffers_[view["buffer"].index_in((*this)["buffers"])].bytes;
     const std::uint64_t offset = view["byteOffset"].whole(0);
     const std::uint64_t length = view["byteLength"].whole();
@@ -160,6 +204,14 @@ Blob Document::read(const Json& uri) const {
     } catch (const Error& error) {
         uri.fail(error.what());
     }
+}
+
+void Document::claim_memory(const Json& cause, std::uint64_t count, std::uint64_t bytes_each) {
+    if (bytes_each > 0 && count > (max_claimed_bytes - claimed_bytes_) / bytes_each) {
+        cause.fail(
+            fmt::format("the model unpacks to more than the limit of {} GiB", max_claimed_bytes >> 30U));
+    }
+    claimed_bytes_ += count * bytes_each;
 }
 
 void Document::warn(std::string_view message) {

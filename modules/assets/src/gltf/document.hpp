@@ -13,10 +13,14 @@ public:
     /// A top-level property, such as "accessors".
     [[nodiscard]] Json operator[](std::string_view key) const { return json_.root()[key]; }
 
-    /// The bytes of the buffer view that `index` refers to.
+    /// The bytes of the buffer view that `index` refers to, decompressed.
     [[nodiscard]] std::span<const std::byte> view(const Json& index) const;
     /// The bytes that a URI holds or names.
     [[nodiscard]] Blob read(const Json& uri) const;
+
+    /// A few bytes of JSON can repeat an accessor any number of times, so what is unpacked is counted first.
+    /// Throws once the total passes a limit. Not for parallel jobs.
+    void claim_memory(const Json& cause, std::uint64_t count, std::uint64_t bytes_each);
 
     /// Not for parallel jobs, whose order would change that of the warnings.
     void warn(std::string_view message);
@@ -34,10 +38,15 @@ private:
     void check_version() const;
     void check_extensions();
     void read_buffers(const Blob& binary_chunk);
+    void decode_views();
+    /// `view` has a buffer, a byteOffset and a byteLength.
+    [[nodiscard]] std::span<const std::byte> range_of_buffer(const Json& view) const;
 
     std::filesystem::path path_;
     JsonDocument json_;
     std::vector<Blob> buffers_;
+    std::vector<std::vector<std::byte>> decoded_views_; ///< empty for those that are not compressed
+    std::uint64_t claimed_bytes_ = 0;
     std::vector<std::string> warnings_;
 };
 

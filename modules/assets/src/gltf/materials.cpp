@@ -1,4 +1,4 @@
-#include "gltf/parts.hpp"
+#include "gltf/maps.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
@@ -8,48 +8,7 @@
 namespace tessera::gltf {
 namespace {
 
-/// The values that glTF takes from OpenGL.
-enum SamplerCode : std::uint16_t {
-    nearest = 9728,
-    linear = 9729,
-    nearest_mipmap_nearest = 9984,
-    linear_mipmap_nearest = 9985,
-    nearest_mipmap_linear = 9986,
-    repeat = 10497,
-    clamp_to_edge = 33071,
-    mirrored_repeat = 33648
-};
-
-Wrap read_wrap(const Json& wrap) {
-    switch (wrap.whole(repeat)) {
-    case repeat:
-        return Wrap::repeat;
-    case clamp_to_edge:
-        return Wrap::clamp;
-    case mirrored_repeat:
-        return Wrap::mirror;
-    default:
-        wrap.fail(fmt::format("{} is not a wrap mode", wrap.whole()));
-    }
-}
-
-/// Filters that the file leaves open are the best ones.
-Sampling read_sampler(const Json& sampler) {
-    Sampling sampling{.wrap_u = read_wrap(sampler["wrapS"]), .wrap_v = read_wrap(sampler["wrapT"])};
-    if (sampler["magFilter"].whole(linear) == nearest) {
-        sampling.magnify = Filter::nearest;
-    }
-    const std::uint64_t minify = sampler["minFilter"].whole(0);
-    if (minify == nearest || minify == nearest_mipmap_nearest || minify == nearest_mipmap_linear) {
-        sampling.minify = Filter::nearest;
-    }
-    if (minify == nearest || minify == linear) {
-        sampling.mips = MipFilter::none;
-    } else if (minify == nearest_mipmap_nearest || minify == linear_mipmap_nearest) {
-        sampling.mips = MipFilter::nearest;
-    }
-    return sampling;
-}
+using Material = ModelData::Material;
 
 AlphaMode read_alpha_mode(const Json& mode) {
     const std::string_view name = mode.string("OPAQUE");
@@ -65,101 +24,126 @@ AlphaMode read_alpha_mode(const Json& mode) {
     mode.fail(fmt::format("must be OPAQUE, MASK or BLEND, not \"{}\"", excerpt(name)));
 }
 
-/// Reads the maps of one material, and fits the UV sets that they use into a mesh's two.
-class MapReader {
-public:
-    explicit MapReader(Document& document) : document_(&document) {}
-
-    /// `map` must stay in place until assign_uv_sets.
-    void read(const Json& info, ModelData::Map& map) {
-        if (!info) {
-            return;
-        }
-        const Document& document = *document_;
-        const std::uint32_t index = info["index"].index_in(document["textures"]);
-        const Json texture = document["textures"].at(index);
-        if (!texture["source"]) {
-            document_->warn(fmt::format("textures[{}] has no PNG or JPEG image, and is left out", index));
-            return;
-        }
-        map.texture = texture["source"].index_in(document["images"]);
-        if (const Json sampler = texture["sampler"]) {
-            map.sampling = read_sampler(sampler.item_of(document["samplers"]));
-        }
-        const Json transform = info["extensions"]["KHR_texture_transform"];
-        map.sampling.scale = transform["scale"].vector(vec2(1));
-        map.sampling.rotation = transform["rotation"].real(0);
-        map.sampling.offset = transform["offset"].vector(vec2(0));
-        uses_.push_back({transform["texCoord"].whole(info["texCoord"].whole(0)), &map.sampling});
-    }
-
-    UvSources assign_uv_sets(std::size_t material) {
-        std::ranges::sort(uses_, {}, &Use::source);
-        UvSources sources{0, 1};
-        if (!uses_.empty() && uses_.back().source > 1) {
-            const std::uint64_t first = uses_.front().source;
-            const auto second = std::ranges::upper_bound(uses_, first, {}, &Use::source);
-            sources = second == uses_.end() ? UvSources{0, first} : UvSources{first, second->source};
-            if (uses_.back().source > sources[1]) {
-                document_->warn(
-                    fmt::format("materials[{}] uses more than two UV sets; TEXCOORD_{} stands in for "
-                                "the later ones",
-                                material, sources[0]));
-            }
-        }
-        for (const Use& use : uses_) {
-            use.sampling->uv_set = use.source == sources[1] ? 1 : 0;
-        }
-        return sources;
-    }
-
-private:
-    struct Use {
-        std::uint64_t source;
-        Sampling* sampling;
-    };
-
-    Document* document_;
-    std::vector<Use> uses_;
-};
-
-float read_fraction(const Json& factor) {
-    return std::clamp(factor.real(1), 0.0F, 1.0F);
+float read_fraction(const Json& factor, float fallback) {
+    return std::clamp(factor.real(fallback), 0.0F, 1.0F);
 }
 
-ModelData::Material read_factors(const Json& json) {
-    const Json pbr = json["pbrMetallicRoughness"];
+float read_at_least(const Json& factor, float least, float fallback) {
+    return std::max(factor.real(fallback), least);
+}
+
+template <typename Vector>
+Vector read_color(const Json& factor, const Vector& fallback) {
+    return glm::clamp(factor.vector(fallback), 0.0F, 1.0F);
+}
+
+void read_core(const Json& json, Document& document, Material& material) {
     const Json extensions = json["extensions"];
     const float strength = extensions["KHR_materials_emissive_strength"]["emissiveStrength"].real(1);
-    return {.name = std::string(json["name"].string("")),
-            .base_color = glm::clamp(pbr["baseColorFactor"].vector(vec4(1)), 0.0F, 1.0F),
-            .metallic = read_fraction(pbr["metallicFactor"]),
-            .roughness = read_fraction(pbr["roughnessFactor"]),
-            .emissive = glm::clamp(json["emissiveFactor"].vector(vec3(0)) * strength, 0.0F,
-                                   std::numeric_limits<float>::max()),
-            .normal_scale = json["normalTexture"]["scale"].real(1),
-            .occlusion_strength = read_fraction(json["occlusionTexture"]["strength"]),
-            .alpha_mode = read_alpha_mode(json["alphaMode"]),
-            .alpha_cutoff = json["alphaCutoff"].real(0.5F),
-            .double_sided = json["doubleSided"].boolean(false),
-            .unlit = static_cast<bool>(extensions["KHR_materials_unlit"])};
+    material.name = json["name"].string("");
+    material.emissive = glm::clamp(json["emissiveFactor"].vector(vec3(0)) * strength, 0.0F,
+                                   std::numeric_limits<float>::max());
+    material.emissive_map = read_map(document, json["emissiveTexture"]);
+    material.normal_scale = json["normalTexture"]["scale"].real(1);
+    material.normal_map = read_map(document, json["normalTexture"]);
+    material.occlusion_strength = read_fraction(json["occlusionTexture"]["strength"], 1);
+    material.occlusion_map = read_map(document, json["occlusionTexture"]);
+    material.alpha_mode = read_alpha_mode(json["alphaMode"]);
+    material.alpha_cutoff = json["alphaCutoff"].real(0.5F);
+    material.double_sided = json["doubleSided"].boolean(false);
+    material.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);
+}
+
+void read_metallic_roughness(const Json& json, Document& document, Material& material) {
+    material.base_color = read_color(json["baseColorFactor"], vec4(1));
+    material.base_color_map = read_map(document, json["baseColorTexture"]);
+    material.metallic = read_fraction(json["metallicFactor"], 1);
+    material.roughness = read_fraction(json["roughnessFactor"], 1);
+    material.metallic_roughness_map = read_map(document, json["metallicRoughnessTexture"]);
+}
+
+void read_specular_glossiness(const Json& json, Document& document, Material& material) {
+    material.specular_glossiness = true;
+    material.base_color = read_color(json["diffuseFactor"], vec4(1));
+    material.base_color_map = read_map(document, json["diffuseTexture"]);
+    material.specular_color = read_color(json["specularFactor"], vec3(1));
+    material.glossiness = read_fraction(json["glossinessFactor"], 1);
+    material.specular_glossiness_map = read_map(document, json["specularGlossinessTexture"]);
+}
+
+void read_reflection(const Json& extensions, Document& document, Material& material) {
+    const float ior = extensions["KHR_materials_ior"]["ior"].real(material.ior);
+    material.ior = ior == 0 ? 0 : std::max(ior, 1.0F);
+
+    const Json specular = extensions["KHR_materials_specular"];
+    material.specular = read_fraction(specular["specularFactor"], 1);
+    material.specular_map = read_map(document, specular["specularTexture"]);
+    material.specular_color = glm::max(specular["specularColorFactor"].vector(vec3(1)), 0.0F);
+    material.specular_color_map = read_map(document, specular["specularColorTexture"]);
+
+    const Json anisotropy = extensions["KHR_materials_anisotropy"];
+    material.anisotropy = read_fraction(anisotropy["anisotropyStrength"], 0);
+    material.anisotropy_rotation = anisotropy["anisotropyRotation"].real(0);
+    material.anisotropy_map = read_map(document, anisotropy["anisotropyTexture"]);
+}
+
+void read_layers(const Json& extensions, Document& document, Material& material) {
+    const Json coat = extensions["KHR_materials_clearcoat"];
+    material.clearcoat = read_fraction(coat["clearcoatFactor"], 0);
+    material.clearcoat_map = read_map(document, coat["clearcoatTexture"]);
+    material.clearcoat_roughness = read_fraction(coat["clearcoatRoughnessFactor"], 0);
+    material.clearcoat_roughness_map = read_map(document, coat["clearcoatRoughnessTexture"]);
+    material.clearcoat_normal_scale = coat["clearcoatNormalTexture"]["scale"].real(1);
+    material.clearcoat_normal_map = read_map(document, coat["clearcoatNormalTexture"]);
+
+    const Json sheen = extensions["KHR_materials_sheen"];
+    material.sheen_color = read_color(sheen["sheenColorFactor"], vec3(0));
+    material.sheen_color_map = read_map(document, sheen["sheenColorTexture"]);
+    material.sheen_roughness = read_fraction(sheen["sheenRoughnessFactor"], 0);
+    material.sheen_roughness_map = read_map(document, sheen["sheenRoughnessTexture"]);
+
+    const Json film = extensions["KHR_materials_iridescence"];
+    material.iridescence = read_fraction(film["iridescenceFactor"], 0);
+    material.iridescence_map = read_map(document, film["iridescenceTexture"]);
+    material.iridescence_ior = read_at_least(film["iridescenceIor"], 1, material.iridescence_ior);
+    material.iridescence_thickness_min =
+        read_at_least(film["iridescenceThicknessMinimum"], 0, material.iridescence_thickness_min);
+    material.iridescence_thickness_max =
+        read_at_least(film["iridescenceThicknessMaximum"], 0, material.iridescence_thickness_max);
+    material.iridescence_thickness_map = read_map(document, film["iridescenceThicknessTexture"]);
+}
+
+void read_transmission(const Json& extensions, Document& document, Material& material) {
+    const Json transmission = extensions["KHR_materials_transmission"];
+    material.transmission = read_fraction(transmission["transmissionFactor"], 0);
+    material.transmission_map = read_map(document, transmission["transmissionTexture"]);
+
+    const Json volume = extensions["KHR_materials_volume"];
+    material.thickness = read_at_least(volume["thicknessFactor"], 0, 0);
+    material.thickness_map = read_map(document, volume["thicknessTexture"]);
+    material.attenuation_color = read_color(volume["attenuationColor"], vec3(1));
+    if (const float distance = volume["attenuationDistance"].real(0); distance > 0) {
+        material.attenuation_distance = distance;
+    }
 }
 
 } // namespace
 
 std::vector<UvSources> read_materials(Document& document, ModelData& model) {
-    std::vector<UvSources> uv_sources;
     for (const Json& json : document["materials"].items()) {
-        ModelData::Material& material = model.materials.emplace_back(read_factors(json));
-        MapReader maps(document);
-        maps.read(json["pbrMetallicRoughness"]["baseColorTexture"], material.base_color_map);
-        maps.read(json["pbrMetallicRoughness"]["metallicRoughnessTexture"], material.metallic_roughness_map);
-        maps.read(json["normalTexture"], material.normal_map);
-        maps.read(json["occlusionTexture"], material.occlusion_map);
-        maps.read(json["emissiveTexture"], material.emissive_map);
-        uv_sources.push_back(maps.assign_uv_sets(uv_sources.size()));
+        Material& material = model.materials.emplace_back();
+        const Json extensions = json["extensions"];
+        read_core(json, document, material);
+        if (const Json older = extensions["KHR_materials_pbrSpecularGlossiness"]; older && !material.unlit) {
+            read_specular_glossiness(older, document, material); // which no other extension may join
+            continue;
+        }
+        read_metallic_roughness(json["pbrMetallicRoughness"], document, material);
+        read_reflection(extensions, document, material);
+        read_layers(extensions, document, material);
+        read_transmission(extensions, document, material);
     }
-    return uv_sources;
+    return assign_uv_sets(document, model.materials);
 }
 
 } // namespace tessera::gltf

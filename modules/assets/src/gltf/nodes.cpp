@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
 namespace tessera::gltf {
@@ -59,13 +58,9 @@ bool decompose(const Json& matrix, ModelData::Node& node) {
 ModelData::Node read_node(Document& document, std::uint32_t index) {
     const Json json = document["nodes"].at(index);
     ModelData::Node node{.name = std::string(json["name"].string(""))};
-    if (const Json mesh = json["mesh"]) {
-        node.mesh = mesh.index_in(document["meshes"]);
-    }
     if (!json["matrix"]) {
-        const glm::dvec4 rotation = json["rotation"].vector(glm::dvec4(0, 0, 0, 1));
         node.position = json["translation"].vector(dvec3(0));
-        node.rotation = glm::normalize(glm::dquat(rotation.w, rotation.x, rotation.y, rotation.z));
+        node.rotation = unit_quaternion(json["rotation"].vector(glm::dvec4(0, 0, 0, 1)));
         node.scale = json["scale"].vector(vec3(1));
     } else if (!decompose(json["matrix"], node)) {
         document.warn(
@@ -97,26 +92,23 @@ std::vector<std::uint32_t> find_parents(const Json& nodes) {
     return parents;
 }
 
-std::vector<std::uint32_t> find_roots(const Document& document) {
-    const std::vector<std::uint32_t> parents = find_parents(document["nodes"]);
-    const Json scenes = document["scenes"];
-    std::vector<std::uint32_t> roots;
-    if (scenes.size() == 0) {
-        std::ranges::copy_if(sequence(parents.size()), std::back_inserter(roots),
-                             [&](std::uint32_t node) { return parents[node] == no_index; });
-        return roots;
-    }
-    const Json scene = document["scene"] ? document["scene"].item_of(scenes) : scenes.at(0);
-    std::vector<bool> listed(parents.size());
-    for (const Json& root : scene["nodes"].items()) {
-        const std::uint32_t node = root.index_in(document["nodes"]);
-        if (parents[node] != no_index || listed[node]) {
-            root.fail(fmt::format("node {} {}", node, listed[node] ? "is listed twice" : "is not a root"));
+void read_scenes(const Document& document, std::span<const std::uint32_t> places, ModelData& model) {
+    std::vector<std::size_t> listed_in(places.size(), no_index);
+    for (const Json& json : document["scenes"].items()) {
+        ModelData::Scene& scene = model.scenes.emplace_back(std::string(json["name"].string("")));
+        for (const Json& root : json["nodes"].items()) {
+            const std::uint32_t node = places[root.index_in(document["nodes"])];
+            const bool twice = std::exchange(listed_in[node], model.scenes.size()) == model.scenes.size();
+            if (twice || model.nodes[node].parent) {
+                root.fail(
+                    fmt::format("node {} {}", root.whole(), twice ? "is listed twice" : "is not a root"));
+            }
+            scene.roots.push_back(node);
         }
-        listed[node] = true;
-        roots.push_back(node);
     }
-    return roots;
+    if (const Json scene = document["scene"]; scene && !model.scenes.empty()) {
+        model.default_scene = scene.index_in(document["scenes"]);
+    }
 }
 
 /// Transforms that each fit a float can still multiply to one that does not.
@@ -133,32 +125,36 @@ void check_range(const Json& nodes, const ModelData& model) {
 
 } // namespace
 
-void read_nodes(Document& document, ModelData& model) {
-    struct Visit {
-        std::uint32_t node;
-        std::optional<std::uint32_t> parent;
-    };
+std::vector<std::uint32_t> read_nodes(Document& document, ModelData& model) {
     const Json nodes = document["nodes"];
-    const std::vector<std::uint32_t> roots = find_roots(document);
-    std::vector<Visit> stack; // not recursion, so that depth needs no limit
-    for (const std::uint32_t root : std::views::reverse(roots)) {
-        stack.push_back({root});
-    }
+    const std::vector<std::uint32_t> parents = find_parents(nodes);
+    const std::vector<std::vector<float>> default_weights = read_default_weights(document);
+    std::vector<std::uint32_t> stack =
+        sequence(parents.size()); // not recursion, so that depth needs no limit
+    std::erase_if(stack, [&](std::uint32_t node) { return parents[node] != no_index; });
+    std::ranges::reverse(stack);
+
+    std::vector<std::uint32_t> places(parents.size());
+    std::uint32_t weight_count = 0;
     while (!stack.empty()) {
-        const Visit visit = stack.back();
+        const std::uint32_t index = stack.back();
         stack.pop_back();
-        const Json children = nodes.at(visit.node)["children"];
+        const Json children = nodes.at(index)["children"];
         for (std::size_t child = children.size(); child > 0; --child) {
-            stack.push_back(
-                {children.at(child - 1).index_in(nodes), static_cast<std::uint32_t>(model.nodes.size())});
+            stack.push_back(children.at(child - 1).index_in(nodes));
         }
-        model.nodes.push_back(read_node(document, visit.node));
-        model.nodes.back().parent = visit.parent;
+        places[index] = static_cast<std::uint32_t>(model.nodes.size());
+        ModelData::Node& node = model.nodes.emplace_back(read_node(document, index));
+        if (parents[index] != no_index) {
+            node.parent = places[parents[index]];
+        }
+        read_node_contents(document, nodes.at(index), default_weights, node);
+        node.first_weight = weight_count;
+        weight_count += static_cast<std::uint32_t>(node.morph_weights.size());
     }
     check_range(nodes, model);
-    if (document["skins"].size() > 0) {
-        document.warn("skins are ignored; meshes keep their base shape");
-    }
+    read_scenes(document, places, model);
+    return places;
 }
 
 } // namespace tessera::gltf

@@ -10,6 +10,7 @@ using Bytes = std::span<const std::byte>;
 /// Throws unless each side is between 1 and max_image_side.
 [[nodiscard]] uvec2 checked_size(std::int64_t width, std::int64_t height);
 
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 [[nodiscard]] uvec2 png_size(Bytes bytes);
 [[nodiscard]] Image decode_png(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> encode_png(const Image& image);
@@ -18,12 +19,16 @@ using Bytes = std::span<const std::byte>;
 [[nodiscard]] Image decode_jpeg(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> encode_jpeg(const Image& image);
 
+[[nodiscard]] uvec2 webp_size(Bytes bytes);
+[[nodiscard]] Image decode_webp(Bytes bytes);
+
 [[nodiscard]] Image decode_hdr(Bytes bytes);
 
 [[nodiscard]] Image decode_exr(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> encode_exr(const Image& image);
 
-/// The size of a PNG or JPEG image, from its header alone. Other kinds are an error, which has the name.
+/// The size of a PNG, JPEG or WebP image, from its header alone. Other kinds are an error, which has the
+/// name.
 [[nodiscard]] uvec2 texture_size(Bytes bytes, std::string_view name);
 
 } // namespace tessera::codecs

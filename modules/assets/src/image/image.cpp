@@ -28,10 +28,10 @@ struct Kind {
 constexpr std::array kinds{
     Kind{"PNG", "\x89PNG", 0, codecs::decode_png, codecs::png_size},
     Kind{"JPEG", "\xFF\xD8\xFF", 0, codecs::decode_jpeg, codecs::jpeg_size},
+    Kind{"WebP", "WEBP", 8, codecs::decode_webp, codecs::webp_size},
     Kind{"Radiance HDR", "#?", 0, codecs::decode_hdr},
     Kind{"OpenEXR", "v/1\x01", 0, codecs::decode_exr},
     Kind{"GIF", "GIF8"},
-    Kind{"WebP", "WEBP", 8},
     Kind{"KTX2", "KTX 20", 1},
     Kind{"KTX", "KTX 11", 1},
     Kind{"DDS", "DDS "},
@@ -134,7 +134,7 @@ uvec2 codecs::checked_size(std::int64_t width, std::int64_t height) {
 uvec2 codecs::texture_size(Bytes bytes, std::string_view name) {
     const Kind kind = identify(bytes);
     if (kind.texture_size == nullptr) {
-        refuse(kind, name, "PNG or JPEG for a model's textures");
+        refuse(kind, name, "PNG, JPEG or WebP for a model's textures");
     }
     return read_with(kind.texture_size, bytes, kind, name);
 }
@@ -142,7 +142,7 @@ uvec2 codecs::texture_size(Bytes bytes, std::string_view name) {
 Image decode_image(std::span<const std::byte> bytes, std::string_view name) {
     const Kind kind = identify(bytes);
     if (kind.decode == nullptr) {
-        refuse(kind, name, "PNG, JPEG, Radiance HDR or OpenEXR");
+        refuse(kind, name, "PNG, JPEG, WebP, Radiance HDR or OpenEXR");
     }
     return read_with(kind.decode, bytes, kind, name);
 }

@@ -29,6 +29,34 @@ void validate_attribute(std::string_view name, const std::vector<Vector>& values
     }
 }
 
+void validate_skin(const MeshData& mesh) {
+    const std::size_t entries = mesh.positions.size() * mesh.influences;
+    if (mesh.joints.size() != entries || mesh.weights.size() != entries) {
+        throw Error(fmt::format(
+            "the mesh has {} joints and {} weights; {} positions with {} influences need {} of each",
+            mesh.joints.size(), mesh.weights.size(), mesh.positions.size(), mesh.influences, entries));
+    }
+    constexpr float tolerance = 1e-3F;
+    for (std::size_t vertex = 0; entries > 0 && vertex < mesh.positions.size(); ++vertex) {
+        const std::span weights = influences_of(mesh, mesh.weights, vertex);
+        if (!(std::abs(std::reduce(weights.begin(), weights.end()) - 1) <= tolerance) ||
+            std::ranges::min(weights) < 0) {
+            throw Error(fmt::format(
+                "the weights of the mesh's vertex {} must not be negative, and must add up to 1", vertex));
+        }
+    }
+}
+
+template <typename T>
+std::vector<T> gather_influences(const MeshData& mesh, const std::vector<T>& values,
+                                 std::span<const std::uint32_t> sources) {
+    std::vector<T> result(sources.size() * mesh.influences);
+    for (std::size_t index = 0; mesh.influences > 0 && index < sources.size(); ++index) {
+        std::ranges::copy(influences_of(mesh, values, sources[index]), &result[index * mesh.influences]);
+    }
+    return result;
+}
+
 } // namespace
 
 void validate(const MeshData& mesh) {
@@ -36,12 +64,15 @@ void validate(const MeshData& mesh) {
     for_each_attribute(mesh, [&](std::string_view name, const auto& values) {
         validate_attribute(name, values, vertex_count);
     });
+    validate_skin(mesh);
 
     const bool indexed = !mesh.indices.empty();
     const std::size_t corners = indexed ? mesh.indices.size() : vertex_count;
-    if (corners % 3 != 0) {
-        throw Error(fmt::format("the mesh's {} {} do not make whole triangles; use a multiple of 3", corners,
-                                indexed ? "indices" : "positions"));
+    if (corners % corner_count(mesh.topology) != 0) {
+        throw Error(fmt::format("the mesh's {} {} do not make whole {}; use a multiple of {}", corners,
+                                indexed ? "indices" : "positions",
+                                mesh.topology == Topology::lines ? "lines" : "triangles",
+                                corner_count(mesh.topology)));
     }
     if (indexed && std::ranges::max(mesh.indices) >= vertex_count) {
         throw Error(fmt::format("the mesh's index {} is out of range for its {} vertices",
@@ -75,12 +106,25 @@ void gather_vertices(MeshData& mesh, std::span<const std::uint32_t> sources) {
             values = gather(values, sources);
         }
     });
+    mesh.joints = gather_influences(mesh, mesh.joints, sources);
+    mesh.weights = gather_influences(mesh, mesh.weights, sources);
+}
+
+void clear_tangents(MeshData& mesh) {
+    mesh.tangents.clear();
+    for (MorphTarget& target : mesh.morph_targets) {
+        target.tangents.clear();
+    }
 }
 
 std::vector<std::uint32_t> first_equal_vertices(const MeshData& mesh) {
     // meshoptimizer hashes the positions, and asks about the other attributes only when those are equal.
     const auto equal = [&](std::uint32_t first, std::uint32_t second) {
-        bool same = true;
+        const auto same_influences = [&](const auto& values) {
+            return std::ranges::equal(influences_of(mesh, values, first),
+                                      influences_of(mesh, values, second));
+        };
+        bool same = same_influences(mesh.joints) && same_influences(mesh.weights);
         for_each_attribute(mesh, [&](std::string_view, const auto& values) {
             same = same && (values.empty() || values[first] == values[second]);
         });

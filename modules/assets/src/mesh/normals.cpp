@@ -1,4 +1,5 @@
 #include "mesh/vertices.hpp"
+#include "tessera/core/error.hpp"
 #include "tessera/core/parallel.hpp"
 
 #include <algorithm>
@@ -72,6 +73,22 @@ void generate_creased_normals(MeshData& mesh, float crease_degrees) {
     deduplicate_vertices(mesh);
 }
 
+/// Gives each morph target the change in the normals that its change in the positions causes.
+void generate_morph_normals(MeshData& mesh, std::span<const std::uint32_t> groups) {
+    if (mesh.morph_targets.empty()) {
+        return;
+    }
+    const std::vector<vec3> at_rest = smooth_normals(mesh, groups);
+    for (MorphTarget& target : mesh.morph_targets) {
+        if (!target.positions.empty()) {
+            MeshData morphed{.positions = mesh.positions, .indices = mesh.indices};
+            std::ranges::transform(mesh.positions, target.positions, morphed.positions.begin(), std::plus());
+            target.normals = smooth_normals(morphed, groups);
+            std::ranges::transform(target.normals, at_rest, target.normals.begin(), std::minus());
+        }
+    }
+}
+
 } // namespace
 
 Face::Face(const dvec3& a, const dvec3& b, const dvec3& c) {
@@ -89,7 +106,7 @@ Face::Face(const dvec3& a, const dvec3& b, const dvec3& c) {
 }
 
 std::vector<Face> compute_faces(const MeshData& mesh) {
-    std::vector<Face> faces(mesh.indices.size() / 3);
+    std::vector<Face> faces(mesh.triangle_count());
     parallel_ranges(faces.size(), items_per_task, [&](std::size_t begin, std::size_t end) {
         for (std::size_t face = begin; face < end; ++face) {
             const std::uint32_t* corners = &mesh.indices[face * 3];
@@ -103,7 +120,7 @@ std::vector<Face> compute_faces(const MeshData& mesh) {
 std::vector<vec3> smooth_normals(const MeshData& mesh, std::span<const std::uint32_t> groups) {
     const std::vector<Face> faces = compute_faces(mesh);
     std::vector<vec3> sums(mesh.positions.size(), vec3(0));
-    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+    for (std::size_t corner = 0; corner < faces.size() * 3; ++corner) {
         const Face& face = faces[corner / 3];
         sums[groups[mesh.indices[corner]]] += face.normal * face.angles[static_cast<int>(corner % 3)];
     }
@@ -128,13 +145,22 @@ void repair_normals(MeshData& mesh) {
 }
 
 void generate_normals(MeshData& mesh, float crease_degrees) {
+    if (mesh.topology != Topology::triangles) {
+        throw Error("normals can be made only for triangles, not for lines or points");
+    }
+    for (MorphTarget& target : mesh.morph_targets) {
+        target.normals.clear();
+    }
     if (mesh.indices.empty()) {
         mesh.indices = sequence(mesh.positions.size());
     }
     if (crease_degrees >= 180) {
-        mesh.normals = smooth_normals(mesh, first_equal_positions(mesh.positions));
+        const std::vector<std::uint32_t> groups = first_equal_positions(mesh.positions);
+        mesh.normals = smooth_normals(mesh, groups);
+        generate_morph_normals(mesh, groups);
     } else {
         generate_creased_normals(mesh, crease_degrees);
+        generate_morph_normals(mesh, sequence(mesh.positions.size()));
     }
 }
 

@@ -64,10 +64,13 @@ std::vector<Hand> split_mirror_seams(std::span<std::uint32_t> indices, std::span
 
 void generate_tangents(MeshData& mesh, unsigned uv_set) {
     const std::vector<vec2>& uvs = uv_set == 0 ? mesh.uv0 : mesh.uv1;
+    if (mesh.topology != Topology::triangles) {
+        throw Error("tangents can be made only for triangles, not for lines or points");
+    }
     if (uv_set > 1 || uvs.size() != mesh.positions.size() || mesh.normals.size() != mesh.positions.size()) {
         throw Error(fmt::format("tangents are made from normals and uv{}, and the mesh needs both", uv_set));
     }
-    mesh.tangents.clear();
+    clear_tangents(mesh);
     deduplicate_vertices(mesh); // equal vertices get equal tangents, however they were indexed
 
     std::vector<FaceTangent> face_tangents(mesh.triangle_count());

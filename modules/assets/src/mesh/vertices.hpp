@@ -10,7 +10,8 @@ namespace tessera {
 
 inline constexpr std::uint32_t no_index = ~0U;
 
-/// Calls `visit(name, values)` for each attribute. This is the one list of them.
+/// Calls `visit(name, values)` for each attribute with one value for a vertex: all but the skin's.
+/// This is the one list of them.
 template <typename Mesh, typename Visit>
 void for_each_attribute(Mesh& mesh, const Visit& visit) {
     visit("positions", mesh.positions);
@@ -19,6 +20,11 @@ void for_each_attribute(Mesh& mesh, const Visit& visit) {
     visit("uv0", mesh.uv0);
     visit("uv1", mesh.uv1);
     visit("colors", mesh.colors);
+    for (auto& target : mesh.morph_targets) {
+        visit("morph positions", target.positions);
+        visit("morph normals", target.normals);
+        visit("morph tangents", target.tangents);
+    }
 }
 
 template <typename T>
@@ -28,6 +34,13 @@ template <typename T>
         result[index] = values[indices[index]];
     }
     return result;
+}
+
+/// The entries of `joints` or `weights` that belong to one vertex.
+template <typename T>
+[[nodiscard]] std::span<const T> influences_of(const MeshData& mesh, const std::vector<T>& values,
+                                               std::size_t vertex) {
+    return std::span(values).subspan(vertex * mesh.influences, mesh.influences);
 }
 
 /// 0, 1, 2 and so on.
@@ -45,6 +58,9 @@ void gather_vertices(MeshData& mesh, std::span<const std::uint32_t> sources);
 /// Keeps the order of those that remain.
 void remove_unused_vertices(MeshData& mesh);
 
+/// Those of morph targets too.
+void clear_tangents(MeshData& mesh);
+
 /// Of unit length, or `fallback` if the vector has no direction. Doubles keep the square in range.
 [[nodiscard]] inline vec3 direction(const dvec3& vector, const vec3& fallback = vec3(0)) {
     const double length = glm::length(vector);
@@ -60,7 +76,7 @@ struct Face {
     Face(const dvec3& a, const dvec3& b, const dvec3& c);
 };
 
-/// One for each triangle of an indexed mesh.
+/// One for each triangle of an indexed mesh. Lines and points have none.
 [[nodiscard]] std::vector<Face> compute_faces(const MeshData& mesh);
 
 /// A normal for each vertex of an indexed mesh, averaged over all vertices with the same entry in `groups`.

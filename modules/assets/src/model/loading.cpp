@@ -23,9 +23,15 @@ std::vector<bool> used_textures(const ModelData& model) {
     return used;
 }
 
-void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material) {
-    const unsigned uv_set = material.normal_map.sampling.uv_set;
-    if (!material.normal_map.texture || (uv_set == 0 ? mesh.uv0 : mesh.uv1).empty()) {
+void prepare_tangent_space(MeshData& mesh, const ModelData::Material& material) {
+    const ModelData::Map* map = &material.normal_map;
+    if (!map->texture) {
+        map =
+            material.clearcoat_normal_map.texture ? &material.clearcoat_normal_map : &material.anisotropy_map;
+    }
+    const unsigned uv_set = map->sampling.uv_set;
+    if ((!map->texture && material.anisotropy == 0) || mesh.topology != Topology::triangles ||
+        (uv_set == 0 ? mesh.uv0 : mesh.uv1).empty()) {
         return;
     }
     if (mesh.normals.empty()) {

@@ -25,13 +25,26 @@ void for_each_map(Material& material, const Visit& visit) {
     visit(material.normal_map);
     visit(material.occlusion_map);
     visit(material.emissive_map);
+    visit(material.specular_map);
+    visit(material.specular_color_map);
+    visit(material.clearcoat_map);
+    visit(material.clearcoat_roughness_map);
+    visit(material.clearcoat_normal_map);
+    visit(material.sheen_color_map);
+    visit(material.sheen_roughness_map);
+    visit(material.transmission_map);
+    visit(material.thickness_map);
+    visit(material.iridescence_map);
+    visit(material.iridescence_thickness_map);
+    visit(material.anisotropy_map);
+    visit(material.specular_glossiness_map);
 }
 
 /// For each of the model's textures, whether a material refers to it.
 [[nodiscard]] std::vector<bool> used_textures(const ModelData& model);
 
-/// Gives an indexed mesh the normals and tangents that the material's normal map needs, if it has one.
-void prepare_for_normal_map(MeshData& mesh, const ModelData::Material& material);
+/// Gives an indexed mesh the normals and tangents that the material's normal maps or anisotropy need.
+void prepare_tangent_space(MeshData& mesh, const ModelData::Material& material);
 
 /// Takes the fraction done. It may be empty.
 using Progress = std::function<void(float)>;

@@ -1,11 +1,13 @@
 #include "tessera/assets/model.hpp"
 
+#include "mesh/vertices.hpp"
 #include "model/loading.hpp"
 #include "tessera/core/error.hpp"
-#include "tessera/core/parallel.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace tessera {
 
@@ -23,75 +25,63 @@ ModelData load_model(const std::filesystem::path& path, const ModelOptions& opti
                     path.string()));
 }
 
-std::vector<dmat4> node_transforms(std::span<const ModelData::Node> nodes) {
-    std::vector<dmat4> transforms;
-    transforms.reserve(nodes.size());
+ModelPose rest_pose(std::span<const ModelData::Node> nodes) {
+    ModelPose pose;
+    pose.nodes.reserve(nodes.size());
     for (const ModelData::Node& node : nodes) {
-        if (node.parent && *node.parent >= transforms.size()) {
-            throw Error(fmt::format("node {}: its parent, {}, must be an earlier node", transforms.size(),
-                                    *node.parent));
-        }
-        const dmat4 local = compose(node.position, node.rotation, node.scale);
-        transforms.push_back(node.parent ? transforms[*node.parent] * local : local);
+        pose.nodes.push_back({node.position, node.rotation, node.scale});
+        pose.weights.insert(pose.weights.end(), node.morph_weights.begin(), node.morph_weights.end());
     }
+    return pose;
+}
+
+std::vector<dmat4> node_transforms(std::span<const ModelData::Node> nodes) {
+    std::vector<dmat4> transforms(nodes.size());
+    node_transforms(nodes, rest_pose(nodes), transforms);
     return transforms;
 }
 
-namespace {
-
-/// Whether each axis goes to an axis, so that a box stays a box.
-bool keeps_axes(const dmat4& transform) {
-    const auto zeros = [&](int row) {
-        return int{transform[0][row] == 0} + int{transform[1][row] == 0} + int{transform[2][row] == 0};
-    };
-    return zeros(0) >= 2 && zeros(1) >= 2 && zeros(2) >= 2;
+void node_transforms(std::span<const ModelData::Node> nodes, const ModelPose& pose,
+                     std::span<dmat4> transforms) {
+    if (pose.nodes.size() != nodes.size() || transforms.size() < nodes.size()) {
+        throw Error(fmt::format("{} nodes need as many poses and transforms, not {} and {}", nodes.size(),
+                                pose.nodes.size(), transforms.size()));
+    }
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const std::optional<std::uint32_t> parent = nodes[index].parent;
+        if (parent && *parent >= index) {
+            throw Error(fmt::format("node {}: its parent, {}, must be an earlier node", index, *parent));
+        }
+        const NodePose& place = pose.nodes[index];
+        const dmat4 local = compose(place.position, place.rotation, place.scale);
+        transforms[index] = parent ? transforms[*parent] * local : local;
+    }
 }
 
-Bounds placed_bounds(const ModelData::Mesh& mesh, const dmat4& transform) {
-    const glm::dmat3 linear(transform);
-    const dvec3 offset(transform[3]);
-    Bounds bounds;
-    for (const ModelData::Primitive& primitive : mesh.primitives) {
-        for (const vec3& position : primitive.geometry.positions) {
-            bounds.include(linear * dvec3(position) + offset);
+std::vector<std::uint32_t> scene_nodes(const ModelData& model, std::optional<std::uint32_t> scene) {
+    const std::uint32_t chosen = scene.value_or(model.default_scene);
+    if (model.scenes.empty() && chosen == 0) {
+        return sequence(model.nodes.size());
+    }
+    if (chosen >= model.scenes.size()) {
+        throw Error(fmt::format("there is no scene {}; the model has {}", chosen, model.scenes.size()));
+    }
+    std::vector<bool> shown(model.nodes.size());
+    for (const std::uint32_t root : model.scenes[chosen].roots) {
+        shown.at(root) = true;
+    }
+    std::vector<std::uint32_t> nodes;
+    for (std::uint32_t index = 0; index < shown.size(); ++index) {
+        const std::optional<std::uint32_t> parent = model.nodes[index].parent;
+        if (shown[index] || (parent && shown.at(*parent))) {
+            shown[index] = true;
+            nodes.push_back(index);
         }
     }
-    return bounds;
+    return nodes;
 }
 
-} // namespace
-
-Bounds compute_bounds(const ModelData& model) {
-    constexpr std::size_t items_per_task = 4;
-    std::vector<Bounds> local(model.meshes.size());
-    parallel_ranges(local.size(), items_per_task, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t mesh = begin; mesh < end; ++mesh) {
-            for (const ModelData::Primitive& primitive : model.meshes[mesh].primitives) {
-                local[mesh].include(compute_bounds(primitive.geometry));
-            }
-        }
-    });
-
-    // A turned mesh's vertices are visited only if the box around its box could add something.
-    const std::vector<dmat4> transforms = node_transforms(model.nodes);
-    Bounds bounds;
-    for (std::size_t index = 0; index < model.nodes.size(); ++index) {
-        const std::optional<std::uint32_t> mesh = model.nodes[index].mesh;
-        if (!mesh || local.at(*mesh).empty()) {
-            continue;
-        }
-        const Bounds loose = local[*mesh].transformed(transforms[index]);
-        if (keeps_axes(transforms[index])) {
-            bounds.include(loose);
-        } else if (glm::min(loose.min, bounds.min) != bounds.min ||
-                   glm::max(loose.max, bounds.max) != bounds.max) {
-            bounds.include(placed_bounds(model.meshes[*mesh], transforms[index]));
-        }
-    }
-    return bounds;
-}
-
-std::uint64_t count_triangles(const ModelData& model) {
+std::uint64_t count_triangles(const ModelData& model, std::optional<std::uint32_t> scene) {
     std::vector<std::uint64_t> counts;
     for (const ModelData::Mesh& mesh : model.meshes) {
         std::uint64_t& count = counts.emplace_back(0);
@@ -100,8 +90,9 @@ std::uint64_t count_triangles(const ModelData& model) {
         }
     }
     std::uint64_t total = 0;
-    for (const ModelData::Node& node : model.nodes) {
-        total += node.mesh ? counts.at(*node.mesh) : 0;
+    for (const std::uint32_t index : scene_nodes(model, scene)) {
+        const ModelData::Node& node = model.nodes[index];
+        total += node.mesh ? counts.at(*node.mesh) * std::max<std::size_t>(node.instances.size(), 1) : 0;
     }
     return total;
 }

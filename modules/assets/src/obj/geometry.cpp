@@ -67,7 +67,8 @@ std::vector<T> attribute(std::span<const Corner> corners, std::uint32_t Corner::
 
 void add_smooth_normals(File& file, std::span<const Run> runs) {
     const auto needs_normals = [](const Run& run) {
-        return run.smoothing_group != 0 && std::ranges::any_of(run.corners, lacks_normal);
+        return run.topology == Topology::triangles && run.smoothing_group != 0 &&
+               std::ranges::any_of(run.corners, lacks_normal);
     };
     if (std::ranges::none_of(runs, needs_normals)) {
         return;
@@ -98,7 +99,7 @@ MeshData build_mesh(const File& file, std::span<const Run> runs) {
             has_normals || (!file.normals.empty() && !std::ranges::all_of(run.corners, lacks_normal));
     }
 
-    MeshData mesh;
+    MeshData mesh{.topology = runs[0].topology};
     mesh.indices.reserve(corner_count);
     CornerTable table(std::min(corner_count, file.positions.size()));
     for (const Run& run : runs) {

@@ -13,7 +13,7 @@ namespace tessera {
 namespace obj {
 namespace {
 
-/// The faces of one object or group that share a material.
+/// The faces, lines or points of one object or group that share a material.
 struct Part {
     std::uint32_t mesh;
     std::optional<std::uint32_t> material;
@@ -21,7 +21,7 @@ struct Part {
     MeshData geometry;
 };
 
-/// Follows the settings through a file. Each object or group with faces becomes a mesh with a node.
+/// Follows the settings through a file. Each object or group with elements becomes a mesh with a node.
 class PartSorter {
 public:
     PartSorter(Materials& materials, ModelData& model) : materials_(&materials), model_(&model) {}
@@ -29,6 +29,7 @@ public:
     std::vector<Part> sort(File& file) {
         for (Section& section : file.sections) {
             const std::span corners(section.corners);
+            topology_ = Topology::triangles;
             std::size_t start = 0;
             for (const Setting& setting : section.settings) {
                 add(corners.subspan(start, setting.first_corner - start));
@@ -53,6 +54,8 @@ private:
             group_ = setting.value;
         } else if (setting.kind == Setting::Kind::material) {
             material_ = setting.value;
+        } else if (setting.kind == Setting::Kind::topology) {
+            topology_ = setting.topology;
         } else if (setting.kind == Setting::Kind::smoothing) {
             const std::string name = lower_case(setting.value);
             const bool flat = name.empty() || name == "0" || name == "off";
@@ -70,11 +73,12 @@ private:
             model_->meshes.push_back({.name = group_.empty() ? object_ : group_});
         }
         const std::optional<std::uint32_t> material = materials_->use(material_);
-        const auto [part, new_part] = part_indices_.try_emplace({mesh->second, material}, parts_.size());
+        const auto [part, new_part] =
+            part_indices_.try_emplace({mesh->second, material, topology_}, parts_.size());
         if (new_part) {
             parts_.push_back({mesh->second, material});
         }
-        parts_[part->second].runs.push_back({corners, smoothing_});
+        parts_[part->second].runs.push_back({corners, smoothing_, topology_});
     }
 
     Materials* materials_;
@@ -83,9 +87,10 @@ private:
     std::string group_;
     std::string material_;
     std::uint32_t smoothing_ = 0;
+    Topology topology_ = Topology::triangles;
     std::map<std::string, std::uint32_t> smoothing_groups_;
     std::map<std::pair<std::string, std::string>, std::uint32_t> meshes_;
-    std::map<std::pair<std::uint32_t, std::optional<std::uint32_t>>, std::size_t> part_indices_;
+    std::map<std::tuple<std::uint32_t, std::optional<std::uint32_t>, Topology>, std::size_t> part_indices_;
     std::vector<Part> parts_;
 };
 
@@ -126,7 +131,7 @@ void prepare_for_rendering(std::span<Part> parts, ModelData& model) {
     }
     parallel_for(parts.size(), [&](std::size_t index) {
         Part& part = parts[index];
-        prepare_for_normal_map(part.geometry, model.materials[part.material.value_or(default_material)]);
+        prepare_tangent_space(part.geometry, model.materials[part.material.value_or(default_material)]);
     });
 }
 
@@ -145,7 +150,8 @@ ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const Mo
 
     ModelData model;
     if (std::ranges::any_of(file.sections, &obj::Section::has_other_shapes)) {
-        model.warnings.push_back(fmt::format("{}: points, lines and curves are not drawn", name));
+        model.warnings.push_back(
+            fmt::format("{}: curves, surfaces and faces with under 3 corners are not drawn", name));
     }
     obj::Materials materials(path, model);
     obj::read_libraries(file, materials);

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace tessera::obj {
 namespace {
@@ -181,7 +182,30 @@ private:
         return corner;
     }
 
+    void set_topology(Topology topology) {
+        if (std::exchange(topology_, topology) != topology) {
+            section_->settings.push_back({Setting::Kind::topology, {}, section_->corners.size(), topology});
+        }
+    }
+
+    /// "l" is a chain of lines, and "p" a list of points.
+    void parse_lines_or_points(std::string_view text, Topology topology) {
+        set_topology(topology);
+        std::optional<Corner> previous;
+        for (text = trim_front(text); !text.empty() && text.front() != '#'; text = trim_front(text)) {
+            Corner corner = take_corner(text);
+            corner.normal = no_index;
+            if (topology == Topology::points) {
+                section_->corners.push_back(corner);
+            } else if (previous) {
+                section_->corners.insert(section_->corners.end(), {*previous, corner});
+            }
+            previous = corner;
+        }
+    }
+
     void parse_face(std::string_view text) {
+        set_topology(Topology::triangles);
         std::vector<Corner>& corners = section_->corners;
         const std::size_t first = corners.size();
         for (text = trim_front(text); !text.empty() && text.front() != '#'; text = trim_front(text)) {
@@ -209,7 +233,9 @@ private:
                 section_->settings.push_back({kind, as_name(text), section_->corners.size()});
             }
         }
-        if (keyword == "p" || keyword == "l" || keyword == "curv" || keyword == "surf") {
+        if (keyword == "l" || keyword == "p") {
+            parse_lines_or_points(text, keyword == "l" ? Topology::lines : Topology::points);
+        } else if (keyword == "curv" || keyword == "surf") {
             section_->has_other_shapes = true;
         }
     }
@@ -220,6 +246,7 @@ private:
     Section* section_;
     Statements statements_;
     Counts next_;
+    Topology topology_ = Topology::triangles;
 };
 
 /// Scanners write sRGB, from 0 to 1 or from 0 to 255. Vertices with no colour are white.

@@ -19,19 +19,20 @@ struct Corner {
     bool operator==(const Corner&) const = default;
 };
 
-/// A statement that applies to the faces after it.
+/// A statement that applies to the elements after it, or a change in their kind.
 struct Setting {
-    enum class Kind : std::uint8_t { object, group, material, smoothing, library };
+    enum class Kind : std::uint8_t { object, group, material, smoothing, library, topology };
     Kind kind;
     std::string value;
     std::size_t first_corner;
+    Topology topology = Topology::triangles;
 };
 
 /// What some consecutive lines hold, other than vertices.
 struct Section {
-    std::vector<Corner> corners; ///< three for each triangle
+    std::vector<Corner> corners; ///< of triangles, until a setting says that they are of lines or points
     std::vector<Setting> settings;
-    bool has_other_shapes = false; ///< points, lines, curves or surfaces
+    bool has_other_shapes = false; ///< curves, surfaces or elements with too few corners
 };
 
 struct File {
