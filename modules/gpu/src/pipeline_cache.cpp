@@ -4,6 +4,9 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 #include <optional>
 
@@ -23,9 +26,25 @@ fs::path cache_folder() {
     return home != nullptr ? fs::path(home) / ".cache/tessera" : fs::path();
 }
 
-std::optional<MappedFile> try_read(const fs::path& file) {
+/// Follows the data in the file. Drivers check only their header, and may crash on damage after it.
+auto checksum(std::span<const std::byte> data) {
+    const std::size_t hash =
+        std::hash<std::string_view>()({reinterpret_cast<const char*>(data.data()), data.size()});
+    return std::bit_cast<std::array<std::byte, sizeof hash>>(hash);
+}
+
+std::span<const std::byte> without_checksum(const MappedFile& file) {
+    return file.bytes().first(file.bytes().size() - sizeof(std::size_t));
+}
+
+std::optional<MappedFile> try_read(const fs::path& path) {
     try {
-        return fs::file_size(file) <= max_cache_bytes ? std::optional(MappedFile(file)) : std::nullopt;
+        const MappedFile file(path);
+        const std::size_t size = file.bytes().size();
+        const bool usable =
+            size > sizeof(std::size_t) && size <= max_cache_bytes &&
+            std::ranges::equal(checksum(without_checksum(file)), file.bytes().last(sizeof(std::size_t)));
+        return usable ? std::optional(file) : std::nullopt;
     } catch (const std::runtime_error&) {
         return std::nullopt;
     }
@@ -40,7 +59,7 @@ PipelineCache::PipelineCache(VkDevice device, const VkPhysicalDeviceProperties& 
                                      fmt::join(properties.pipelineCacheUUID, ""));
     }
     const std::optional<MappedFile> saved = try_read(file_);
-    loaded_bytes_ = saved ? saved->bytes().size() : 0;
+    loaded_bytes_ = saved ? without_checksum(*saved).size() : 0;
     const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                          .initialDataSize = loaded_bytes_,
                                          .pInitialData = saved ? saved->bytes().data() : nullptr};
@@ -63,8 +82,10 @@ void PipelineCache::save() const {
     }
     std::vector<std::byte> bytes(size);
     check(vkGetPipelineCacheData(device_, cache_, &size, bytes.data()), "read the pipeline cache");
+    bytes.resize(size);
+    std::ranges::copy(checksum(bytes), std::back_inserter(bytes));
     fs::create_directories(file_.parent_path());
-    write_file(file_, std::span(bytes).first(size));
+    write_file(file_, bytes);
 }
 
 } // namespace tessera::gpu
