@@ -23,7 +23,14 @@ function(tessera_add_module name)
         PRIVATE src)
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     tessera_set_standards(${target})
+    set_property(GLOBAL APPEND PROPERTY TESSERA_MODULES ${target})
 endfunction()
+
+if(TESSERA_BUILD_TESTS)
+    # The Vulkan loader does not look for layers in an environment's own prefix.
+    find_path(TESSERA_LAYER_FOLDER VkLayer_khronos_validation.json
+        PATH_SUFFIXES share/vulkan/explicit_layer.d REQUIRED)
+endif()
 
 # Defines the test program <name>_tests, and registers each of its cases with CTest.
 function(tessera_add_tests name)
@@ -38,5 +45,15 @@ function(tessera_add_tests name)
     tessera_set_standards(${target})
     # Test bodies are not hot, and optimising their macros triples the time to build them.
     target_compile_options(${target} PRIVATE -O0)
-    gtest_discover_tests(${target} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+    gtest_discover_tests(${target} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+        PROPERTIES TIMEOUT 600 ENVIRONMENT VK_ADD_LAYER_PATH=${TESSERA_LAYER_FOLDER})
+endfunction()
+
+# Registers a command with CTest. It runs under the validation layers, and any warning or error fails it.
+function(tessera_add_validated_run name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES
+        TIMEOUT 600
+        ENVIRONMENT "VK_ADD_LAYER_PATH=${TESSERA_LAYER_FOLDER};TESSERA_VALIDATION=1"
+        FAIL_REGULAR_EXPRESSION "tessera: (error|warning)")
 endfunction()

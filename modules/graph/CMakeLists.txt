@@ -3,3 +3,7 @@ tessera_add_module(graph
         src/executor.cpp src/graph.cpp src/graphviz.cpp src/pass.cpp src/planner.cpp src/pool.cpp
         src/transfers.cpp
     PUBLIC tessera::gpu)
+
+tessera_add_tests(graph
+    SOURCES tests/graph_test.cpp tests/planner_test.cpp
+    LIBRARIES tessera::graph tessera_test_gpu)

@@ -25,3 +25,9 @@ tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADE
     visibility/raster_bands.comp visibility/raster_clip.comp visibility/raster_clusters.comp
     visibility/raster_hardware.frag visibility/raster_hardware.vert visibility/select.comp)
 tessera_embed_glsl(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
+
+tessera_add_tests(render
+    SOURCES
+        tests/culling_test.cpp tests/frame_test.cpp tests/lighting_test.cpp tests/material_test.cpp
+        tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
+    LIBRARIES tessera_test_render)

@@ -3,3 +3,7 @@ find_package(EnTT CONFIG REQUIRED)
 tessera_add_module(scene
     SOURCES src/hierarchy.cpp src/scene.cpp
     PUBLIC tessera::render EnTT::EnTT)
+
+tessera_add_tests(scene
+    SOURCES tests/scene_test.cpp
+    LIBRARIES tessera::scene tessera_test_render)
