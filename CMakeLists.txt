@@ -36,5 +36,8 @@ if(TESSERA_BUILD_TESTS)
 endif()
 
 if(TESSERA_BUILD_TESTS)
+    add_subdirectory(examples)
     add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake)

@@ -13,7 +13,7 @@ tessera_add_module(render
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
         src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
-    PRIVATE Threads::Threads ${TESSERA_SHADERC})
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
 target_include_directories(tessera_render PRIVATE shaders)
 
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS

@@ -1,0 +1,6 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(WebP CONFIG REQUIRED)
+
+tessera_add_tests(conformance
+    SOURCES conformance_test.cpp
+    LIBRARIES tessera_test_render nlohmann_json::nlohmann_json WebP::webp)

@@ -1,7 +1,5 @@
 #include "graph_impl.hpp"
 
-#include <random>
-
 namespace tessera::graph {
 namespace {
 
@@ -24,10 +22,7 @@ std::uint32_t import_once(Frame& frame, const std::string& name, Frame::Resource
 
 } // namespace
 
-Graph::Graph(const gpu::Device& device) : impl_(std::make_unique<Impl>(device)) {
-    // Graphs count their frames from different places, so that one refuses the ids of another.
-    impl_->frame.number = std::random_device()() | 1U;
-}
+Graph::Graph(const gpu::Device& device) : impl_(std::make_unique<Impl>(device)) {}
 
 Graph::~Graph() = default;
 

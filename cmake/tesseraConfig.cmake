@@ -1,0 +1,18 @@
+# Defines tessera::tessera, which is everything, and a target for each module, such as tessera::assets.
+# The libraries are static, so a program also links what they use privately.
+include(CMakeFindDependencyMacro)
+
+foreach(package EnTT fmt glm libdeflate libjpeg-turbo meshoptimizer OpenEXR simdjson TBB)
+    find_dependency(${package} CONFIG)
+endforeach()
+find_dependency(PNG)
+find_dependency(Threads)
+find_dependency(Vulkan 1.3.280)
+
+if(NOT TARGET tessera::shaderc)
+    find_library(TESSERA_SHADERC NAMES shaderc_shared shaderc REQUIRED)
+    add_library(tessera::shaderc UNKNOWN IMPORTED)
+    set_target_properties(tessera::shaderc PROPERTIES IMPORTED_LOCATION ${TESSERA_SHADERC})
+endif()
+
+include(${CMAKE_CURRENT_LIST_DIR}/tesseraTargets.cmake)

@@ -1,0 +1,21 @@
+# Builds example_<name>, and has CTest run it with these arguments and then the path of its output.
+function(tessera_add_example name output)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE tessera::tessera)
+    tessera_set_standards(example_${name})
+    # Their time is spent in the library, so optimising them would only slow the build.
+    target_compile_options(example_${name} PRIVATE -O0)
+    tessera_add_validated_run(example.${name} example_${name} ${ARGN} ${name}.${output})
+endfunction()
+
+set(model ${CMAKE_CURRENT_SOURCE_DIR}/gem.gltf)
+
+tessera_add_example(render_model png ${model})
+tessera_add_example(shapes_and_lights png)
+tessera_add_example(custom_material png)
+tessera_add_example(outline png)
+tessera_add_example(packet png)
+tessera_add_example(render_to_texture png)
+tessera_add_example(dynamic_geometry png)
+tessera_add_example(background_loading png ${model})
+tessera_add_example(render_graph png)

@@ -1,0 +1,218 @@
+// Real files, against other renderers' pictures of them. The samples' SOURCES.md defines those pictures.
+
+#include "support/render.hpp"
+#include "tessera/core/file.hpp"
+
+#include <nlohmann/json.hpp>
+#include <webp/decode.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace tessera::test {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+using testing::HasSubstr;
+
+json read_json(const fs::path& path) {
+    return json::parse(std::ifstream(path));
+}
+
+/// At half its size, which evens out the noise of lossy compression.
+Image load_reference(const fs::path& path) {
+    const MappedFile file(path);
+    const auto* data = reinterpret_cast<const std::uint8_t*>(file.bytes().data());
+    ivec2 size(0);
+    EXPECT_TRUE(WebPGetInfo(data, file.bytes().size(), &size.x, &size.y)) << path;
+    Image full = Image::blank(size);
+    WebPDecodeRGBAInto(data, file.bytes().size(), reinterpret_cast<std::uint8_t*>(full.bytes.data()),
+                       full.bytes.size(), 4 * size.x);
+    return paint(full.size / 2U, [&](uvec2 pixel) {
+        const uvec2 first = 2U * pixel;
+        return (full.at(first) + full.at(first + uvec2(1, 0)) + full.at(first + uvec2(0, 1)) +
+                full.at(first + 1U)) /
+               4.0F;
+    });
+}
+
+/// The covered area that two pictures share, over the area that either covers.
+float overlap(const Image& a, const Image& b) {
+    const auto extremes = [&](uvec2 pixel) {
+        return vec4(std::min(a.at(pixel).a, b.at(pixel).a), std::max(a.at(pixel).a, b.at(pixel).a), 0, 0);
+    };
+    const vec4 mean = average(paint(a.size, extremes));
+    return mean.x / mean.y;
+}
+
+/// The most pixels, in any block of 16x16, whose hue is like none within a pixel of them in the other
+/// picture. Lighting hardly moves that, but a cross in place of a tick does.
+int worst_block_of_wrong_hues(const Image& a, const Image& b) {
+    const auto hue = [](const vec4& color) {
+        return (vec3(color) + 0.1F) / (color.r + color.g + color.b + 0.3F);
+    };
+    std::vector<int> blocks((a.size.x / 16 + 1) * (a.size.y / 16 + 1));
+    std::ignore = count_pixels(a, [&](uvec2 pixel, const vec4& color) {
+        bool wrong = color.a == 1 && b.at(pixel).a == 1;
+        for (int neighbour = 0; wrong && neighbour < 9; ++neighbour) {
+            const ivec2 at = glm::clamp(ivec2(pixel) + ivec2(neighbour % 3, neighbour / 3) - 1, ivec2(0),
+                                        ivec2(a.size) - 1);
+            wrong = glm::distance(hue(color), hue(b.at(at))) > 0.25F;
+        }
+        blocks[pixel.y / 16 * (a.size.x / 16 + 1) + pixel.x / 16] += wrong ? 1 : 0;
+        return wrong;
+    });
+    return std::ranges::max(blocks);
+}
+
+constexpr int wrong_hues_allowed = 6;
+
+class Samples : public RenderTest {
+protected:
+    void SetUp() override { TESSERA_SKIP_WITHOUT_SAMPLES(); }
+
+    /// Sets the frame up as a scenario of glTF Render Fidelity.
+    void stage(const std::string& name) {
+        const json scenarios = read_json(root / "references/fidelity/scenarios.json");
+        scenario = *std::ranges::find_if(scenarios, [&](const json& entry) { return entry["name"] == name; });
+        const auto point = [](const json& xyz) {
+            return dvec3(xyz[0].get<double>(), xyz[1].get<double>(), xyz[2].get<double>());
+        };
+        look(point(scenario["eye"]), point(scenario["eye"]) + point(scenario["forward"]),
+             {.fov_degrees = scenario["verticalFoV"].get<float>(), .near = 1e-5F});
+        frame.settings = {.samples = 4, .tone_map = ToneMap::aces};
+        frame.lighting.environment =
+            scenario["lightingIncluded"].get<bool>()
+                ? resources.load_environment(root / "environments" / scenario["lighting"].get<std::string>())
+                : uniform_environment(0.8F);
+        if (!scenario["model"].is_null()) {
+            instances.add(*resources.load_model(root / scenario["model"].get<std::string>()));
+        }
+    }
+
+    Image reference(const std::string& renderer_name) {
+        return keep(load_reference(root / scenario["images"][renderer_name].get<std::string>()));
+    }
+
+    fs::path root = sample_assets();
+    json scenario;
+};
+
+class Fidelity : public Samples, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Fidelity, HasTheOutlineAndMarksOfFilamentsPicture) {
+    stage(GetParam());
+    const Image expected = reference("filament");
+    const Image picture = render_bytes(expected.size);
+    EXPECT_GT(overlap(picture, expected), 0.97F);
+    EXPECT_LE(worst_block_of_wrong_hues(picture, expected), wrong_hues_allowed);
+    EXPECT_LE(worst_block_of_wrong_hues(expected, picture), wrong_hues_allowed);
+}
+
+INSTANTIATE_TEST_SUITE_P(Khronos, Fidelity,
+                         testing::Values("Box", "BoxInterleaved", "BoxTextured", "MultiUVTest",
+                                         "NegativeScaleTest", "NormalTangentTest", "OrientationTest",
+                                         "SimpleSparseAccessor", "TextureCoordinateTest",
+                                         "TextureEncodingTest", "TextureSettingsTest",
+                                         "TriangleWithoutIndices", "VertexColorTest"),
+                         [](const auto& model) { return std::string(model.param); });
+
+TEST_F(Samples, TheComparisonNoticesFailureMarks) {
+    stage("TextureSettingsTest"); // Cycles culls no back faces, so it shows a cross
+    EXPECT_GT(worst_block_of_wrong_hues(reference("blender-cycles"), reference("filament")),
+              wrong_hues_allowed);
+}
+
+TEST_F(Samples, MillimetreSpheresStandWhereFilamentShowsThem) {
+    stage("MetalRoughSpheresNoTextures"); // the reference has a grey sky, so only the golden ones stand out
+    const Image expected = reference("filament");
+    const auto gold = [](const Image& image) {
+        return paint(image.size, [&](uvec2 pixel) {
+            return image.at(pixel).b < 0.7F * image.at(pixel).r ? white : nothing;
+        });
+    };
+    EXPECT_GT(overlap(gold(render_bytes(expected.size)), gold(expected)), 0.8F);
+}
+
+TEST_F(Samples, TheHelmetIsAsCloseToCyclesAsOtherRenderersAre) {
+    stage("DamagedHelmet");
+    const Image traced = reference("blender-cycles");
+    const Image picture = render_bytes(traced.size);
+    const auto error = [&](const Image& image) {
+        return mean_difference(
+            paint(traced.size, [&](uvec2 at) { return (traced.at(at).a == 1 ? image : traced).at(at); }),
+            traced);
+    };
+    EXPECT_GT(overlap(picture, traced), 0.98F);
+    EXPECT_LE(error(picture), std::max(error(reference("filament")), error(reference("gltf-sample-viewer"))));
+}
+
+TEST_F(Samples, TheSkyMatchesCycles) {
+    stage("MetalRoughSpheres-HDR"); // its model is not among the samples, and leaves the top rows free
+    view().background.sky = true;
+    const Image traced = reference("blender-cycles");
+    const Image picture = render_bytes(traced.size);
+    EXPECT_TRUE(shows(
+        picture, [&](uvec2 pixel) { return pixel.y < 8 ? std::optional(traced.at(pixel)) : std::nullopt; },
+        0.04F, 20));
+}
+
+TEST_F(Samples, AssetGeneratorFilesLoadOrAreRefusedAsTheirManifestSays) {
+    const fs::path folder = root / "gltf/asset-generator/Compatibility";
+    const json manifest = read_json(folder / "Manifest.json");
+    frame.lighting.environment = uniform_environment(1);
+    for (const json& model : manifest["models"]) {
+        const auto name = model["fileName"].get<std::string>();
+        if (model["loadable"].get<bool>()) {
+            clear();
+            instances.add(*resources.load_model(folder / name));
+            EXPECT_EQ(count_covered(render()), 32 * 32) << name;
+        } else {
+            EXPECT_THAT([&] { std::ignore = resources.load_model(folder / name); }, throws_error(name));
+        }
+    }
+    EXPECT_THAT(take_messages(), testing::Each(HasSubstr("Compatibility_")));
+}
+
+TEST_F(Samples, EveryKindOfTrianglePrimitiveDrawsTheSameSquare) {
+    for (const std::string number : {"04", "05", "06", "11", "12", "13", "14", "15"}) {
+        clear();
+        instances.add(*resources.load_model(
+            root / ("gltf/asset-generator/Mesh_PrimitiveMode/Mesh_PrimitiveMode_" + number + ".gltf")));
+        EXPECT_EQ(count_covered(render()), 32 * 32) << number;
+    }
+}
+
+TEST_F(Samples, ComputeAndHardwareAgreeOnEveryOne) {
+    const uvec2 size{161, 121};
+    frame.lighting = resources.studio_lighting();
+    frame.settings.shadows = false; // they always come from the compute rasteriser
+    int compared = 0;
+    for (const fs::path file : fs::recursive_directory_iterator(root)) {
+        if (file.extension() != ".glb" && file.extension() != ".gltf" && file.extension() != ".obj") {
+            continue;
+        }
+        Ref<Model> model;
+        try {
+            model = resources.load_model(file);
+        } catch (const Error& error) {
+            EXPECT_THAT(error.what(), testing::ContainsRegex("extension|version|Version")) << file;
+            continue;
+        }
+        EXPECT_THAT(take_messages(), testing::Each(HasSubstr(file.stem().string())));
+        clear();
+        instances.add(*model);
+        view().viewpoint = Viewpoint::framing(model->bounds, size);
+        frame.settings.raster = RasterMode::hardware;
+        const Image expected = renderer.render(frame, {size});
+        frame.settings.raster = RasterMode::compute;
+        EXPECT_LE(count_different(render_bytes(size), expected, 2 / 255.0F), 0.003 * count_covered(expected))
+            << file;
+        compared += count_covered(expected) > 0 ? 1 : 0;
+    }
+    EXPECT_GT(compared, 50);
+}
+
+} // namespace
+} // namespace tessera::test
