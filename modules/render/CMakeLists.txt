@@ -13,7 +13,7 @@ tessera_add_module(render
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
         src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
-    PRIVATE Threads::Threads ${TESSERA_SHADERC})
+    PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
 target_include_directories(tessera_render PRIVATE shaders)
 
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS
@@ -25,3 +25,9 @@ tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADE
     visibility/raster_bands.comp visibility/raster_clip.comp visibility/raster_clusters.comp
     visibility/raster_hardware.frag visibility/raster_hardware.vert visibility/select.comp)
 tessera_embed_glsl(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
+
+tessera_add_tests(render
+    SOURCES
+        tests/culling_test.cpp tests/frame_test.cpp tests/lighting_test.cpp tests/material_test.cpp
+        tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
+    LIBRARIES tessera_test_render)
