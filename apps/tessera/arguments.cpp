@@ -46,6 +46,23 @@ void add_view_options(CLI::App& command, RenderOptions& options) {
               [&](Text text) { options.background = parse_background(text); });
 }
 
+void add_model_options(CLI::App& command, RenderOptions& options) {
+    CLI::Option* file =
+        command.add_option("FILE", options.input, "A .gltf, .glb or .obj file (a built-in showcase)")
+            ->type_name("");
+    const auto add_part = [&](Text name, Text help, std::optional<std::string>& choice) {
+        return add_value(command, name, "NAME|INDEX", help, [&choice](Text text) { choice = text; })
+            ->needs(file);
+    };
+    add_part("--scene", "One of the file's scenes (the one that it names)", options.scene);
+    add_part("--camera", "One of the file's cameras", options.camera)->excludes("--eye", "--target", "--fov");
+    add_part("--variant", "One of the file's sets of materials", options.variant);
+    add_part("--animation", "One of the file's animations (none, or with --time the first)",
+             options.animation);
+    add_value(command, "--time", "SECONDS", "The moment in the animation (0)",
+              [&](Text text) { options.time = static_cast<float>(parse_number(text, -1e9, 1e9)); });
+}
+
 void add_quality_options(CLI::App& command, RenderSettings& settings) {
     add_choice(command, "--tonemap", "neutral|aces|linear", "(neutral)", settings.tone_map);
     add_value(command, "--exposure", "EV", "Stops brighter or darker (0)",
@@ -64,8 +81,6 @@ void add_quality_options(CLI::App& command, RenderSettings& settings) {
 
 void add_render_command(CLI::App& app, RenderOptions& options) {
     CLI::App& command = *app.add_subcommand("render", "Draw a model to an image file");
-    command.add_option("FILE", options.input, "A .gltf, .glb or .obj file (a built-in showcase)")
-        ->type_name("");
     add_value(command, "-o,--output", "OUT.png|.jpg|.exr", "The picture; EXR is linear and not tone-mapped",
               [&](Text text) {
                   std::ignore = image_file_type(text);
@@ -73,6 +88,7 @@ void add_render_command(CLI::App& app, RenderOptions& options) {
               })
         ->required();
     add_view_options(command, options);
+    add_model_options(command, options);
     add_quality_options(command, options.settings);
     add_value(command, "--device", "cpu|INDEX", "(the best GPU, or else the CPU)",
               [&](Text text) { options.device = parse_device(text); });

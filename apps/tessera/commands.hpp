@@ -12,6 +12,11 @@ struct RenderOptions {
     std::optional<dvec3> eye;
     std::optional<dvec3> target;
     Projection projection;
+    std::optional<std::string> scene;
+    std::optional<std::string> camera;
+    std::optional<std::string> variant;
+    std::optional<std::string> animation;
+    std::optional<float> time;
     std::filesystem::path environment;
     Background background;
     RenderSettings settings;

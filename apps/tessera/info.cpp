@@ -42,6 +42,17 @@ void info(const std::filesystem::path& input, bool as_json) {
         summary["bounds"] = {{"min", to_json(bounds.min)}, {"max", to_json(bounds.max)}};
     }
 
+    const auto list_names = [&](const char* key, const auto& items) {
+        summary[key] = Json::array();
+        for (const auto& item : items) {
+            summary[key].push_back(item.name);
+        }
+    };
+    list_names("scenes", model.scenes);
+    list_names("cameras", model.cameras);
+    list_names("animations", model.animations);
+    summary["variants"] = model.variants;
+
     const auto text = [](const Json& value) {
         return value.dump(-1, ' ', false, Json::error_handler_t::replace);
     };

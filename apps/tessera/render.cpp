@@ -36,6 +36,23 @@ Viewpoint choose_viewpoint(const RenderOptions& options, const Bounds& bounds) {
                                  projection);
 }
 
+Viewpoint stage_model(Scene& scene, const Ref<Model>& model, const RenderOptions& options) {
+    ModelInstance& instance = scene.model_instance(scene.add(model, {}, options.scene));
+    instance.set_variant(options.variant);
+    const bool animated = options.animation || (options.time && !model->data.animations.empty());
+    if (animated) {
+        instance.play(options.animation ? Choice(*options.animation) : Choice(0U), {.loop = false});
+        instance.seek(options.time.value_or(0));
+    } else if (options.time) {
+        log_to_stderr(Severity::warning,
+                      options.input.string() + " has no animation, so --time changes nothing");
+    }
+    if (options.camera) {
+        return scene.viewpoint(instance.camera(*options.camera));
+    }
+    return choose_viewpoint(options, animated || options.scene ? scene.bounds() : model->bounds);
+}
+
 /// Times whole frames, waiting for the GPU after each, then takes one more with timers and counters on.
 nlohmann::ordered_json measure(Renderer& renderer, Frame frame, const TargetDesc& desc,
                                std::uint32_t repeat) {
@@ -100,14 +117,8 @@ void render(const RenderOptions& options) {
     scene.settings = options.settings;
     scene.lighting =
         environment ? Lighting{.environment = environment->wait(resources)} : resources.studio_lighting();
-    Viewpoint viewpoint;
-    if (model) {
-        const Ref<Model> loaded = model->wait(resources);
-        scene.add(loaded);
-        viewpoint = choose_viewpoint(options, loaded->bounds);
-    } else {
-        viewpoint = choose_viewpoint(options, build_showcase(scene, resources));
-    }
+    const Viewpoint viewpoint = model ? stage_model(scene, model->wait(resources), options)
+                                      : choose_viewpoint(options, build_showcase(scene, resources));
     if (!notice.empty()) {
         log_to_stderr(Severity::notice, notice);
     }

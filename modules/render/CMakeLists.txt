@@ -11,13 +11,14 @@ tessera_add_module(render
         src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/loading.cpp
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
+        src/resources/posing.cpp src/resources/rig.cpp src/resources/thin_clusters.cpp
         src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
     PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
 target_include_directories(tessera_render PRIVATE shaders)
 
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS
-    filters/brdf_table.comp filters/cube.comp filters/mip.comp
+    prepare/brdf_table.comp prepare/cube.comp prepare/mip.comp prepare/pose.comp
     post/bloom.comp post/fxaa.comp post/temporal.comp post/tone_map.comp
     shading/attributes.comp shading/classify.comp shading/composite.comp shading/occlusion.comp
     shading/shade.comp

@@ -1,7 +1,7 @@
 find_package(EnTT CONFIG REQUIRED)
 
 tessera_add_module(scene
-    SOURCES src/hierarchy.cpp src/scene.cpp
+    SOURCES src/choice.cpp src/hierarchy.cpp src/model_animation.cpp src/model_instance.cpp src/scene.cpp
     PUBLIC tessera::render EnTT::EnTT)
 
 tessera_add_tests(scene

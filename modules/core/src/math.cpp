@@ -10,11 +10,14 @@ dvec3 Bounds::corner(unsigned index) const {
 }
 
 Bounds Bounds::transformed(const dmat4& transform) const {
-    Bounds result;
-    for (unsigned index = 0; index < 8 && !empty(); ++index) {
-        result.include(dvec3(transform * glm::dvec4(corner(index), 1)));
+    if (empty()) {
+        return {};
     }
-    return result;
+    const dvec3 middle = transform * glm::dvec4(center(), 1);
+    const dvec3 half = size() * 0.5;
+    const dvec3 reach =
+        glm::abs(transform[0]) * half.x + glm::abs(transform[1]) * half.y + glm::abs(transform[2]) * half.z;
+    return {middle - reach, middle + reach};
 }
 
 dmat4 compose(const dvec3& position, const quat& rotation, const vec3& scale) {

@@ -1,8 +1,11 @@
 #include "instances.hpp"
 
+#include "resources/posing.hpp"
+
 #include <fmt/format.h>
 
 #include <mutex>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -18,12 +21,9 @@ void set_transform(shader::Instance& instance, const mat3& linear, const dvec3& 
     instance.position_low = position - dvec3(high);
 }
 
-/// Leaves out what cannot be drawn: hidden instances, empty geometries and transforms that are not finite.
+/// Leaves out what cannot be drawn: empty geometries, and transforms that are not finite.
 void include_instance(Bounds& bounds, const shader::Instance& instance,
                       const render::GeometryPool& geometries) {
-    if (instance.geometry == shader::no_index) {
-        return;
-    }
     const render::GeometryPool::Box& box = geometries.box(instance.geometry);
     dvec3 center;
     dvec3 reach;
@@ -102,20 +102,6 @@ InstanceSet::Id InstanceSet::add(const InstanceDesc& desc) {
     return id;
 }
 
-std::vector<InstanceSet::Id> InstanceSet::add(const Model& model, const dmat4& transform) {
-    std::vector<Id> ids;
-    const std::vector<dmat4> transforms = node_transforms(model.nodes);
-    for (std::uint32_t node = 0; node < model.nodes.size(); ++node) {
-        if (const std::optional<std::uint32_t> mesh = model.nodes[node].mesh) {
-            for (const Ref<Geometry>& geometry : model.meshes.at(*mesh)) {
-                ids.push_back(
-                    add({.geometry = geometry, .transform = transform * transforms[node], .id = node + 1}));
-            }
-        }
-    }
-    return ids;
-}
-
 void InstanceSet::remove(Id instance) {
     impl_->owned.erase(current(*impl_, instance));
     impl_->table.edit(instance.index).geometry = shader::no_index;
@@ -135,27 +121,37 @@ Bounds InstanceSet::bounds() const {
     return impl_->bounds;
 }
 
-Bounds InstanceSet::Impl::measure_page(std::size_t page) const {
-    Bounds measured;
-    for (const shader::Instance& instance : table.page(page)) {
-        include_instance(measured, instance, store->geometries);
+void InstanceSet::Impl::measure_page(std::size_t index) {
+    Page page;
+    for (const shader::Instance& instance : table.page(index)) {
+        if (instance.geometry != shader::no_index) {
+            include_instance(page.bounds, instance, store->geometries);
+            page.has_changing_geometry |= store->geometries.box(instance.geometry).changes;
+        }
     }
-    return measured;
+    pages[index] = page;
 }
 
 void InstanceSet::Impl::flush() {
-    page_bounds.resize(table.page_count());
-    const auto remeasure = [&](std::size_t page) { page_bounds[page] = measure_page(page); };
-    const bool moved = table.flush(store->uploads, remeasure);
-    const bool reshaped = box_version != store->geometries.box_version();
+    render::Posed::update_bounds(*store);
+    pages.resize(table.page_count());
+    const bool moved = table.flush(store->uploads, [&](std::size_t page) { measure_page(page); });
+    const render::GeometryPool::BoxChanges before =
+        std::exchange(box_changes, store->geometries.box_changes());
+    const bool reshaped = before.all != box_changes.all;
     if (reshaped) {
-        parallel_for(page_bounds.size(), remeasure);
-        box_version = store->geometries.box_version();
+        parallel_ranges(pages.size(), 64, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t page = begin; page < end; ++page) {
+                if (pages[page].has_changing_geometry || before.first != box_changes.first) {
+                    measure_page(page);
+                }
+            }
+        });
     }
     if (moved || reshaped) {
         bounds = {};
-        for (const Bounds& page : page_bounds) {
-            bounds.include(page);
+        for (const Page& page : pages) {
+            bounds.include(page.bounds);
         }
         version = ++store->version;
     }

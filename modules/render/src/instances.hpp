@@ -11,17 +11,22 @@ struct InstanceSet::Impl {
         Ref<MaterialInstance> material;
     };
 
+    struct Page {
+        Bounds bounds;
+        bool has_changing_geometry = false;
+    };
+
     std::shared_ptr<render::Store> store;
     HandleMap<InstanceDesc, Owned> owned; ///< its indices are those of the table
     render::GpuTable<shader::Instance> table{"instances"};
-    std::vector<Bounds> page_bounds;
-    Bounds bounds;                 ///< as of the last flush
-    std::uint64_t box_version = 0; ///< the geometry pool's, as of the last flush
-    std::uint64_t version = 0;     ///< the store's, when this last changed
+    std::vector<Page> pages;
+    Bounds bounds;                                ///< as of the last flush
+    render::GeometryPool::BoxChanges box_changes; ///< likewise
+    std::uint64_t version = 0;                    ///< the store's, when this last changed
 
     /// Adds the changes to the store's uploads.
     void flush();
-    [[nodiscard]] Bounds measure_page(std::size_t page) const;
+    void measure_page(std::size_t index);
 };
 
 namespace render {

@@ -14,11 +14,15 @@ public:
     Hierarchy& operator=(const Hierarchy&) = delete;
 
     [[nodiscard]] Transform& at(Entity entity) const;
+    [[nodiscard]] Transform* find(Entity entity) const {
+        return transforms_.contains(entity) ? &transforms_.get(entity) : nullptr;
+    }
     void set_parent(Entity child, Entity parent);
     [[nodiscard]] dmat4 world_matrix(Entity entity) const;
 
     /// Safe to call from several threads at once.
     void mark_moved(const Transform& transform);
+    [[nodiscard]] bool has_changes() const { return any_moved_ != 0; }
     /// Gives the instances of all that moved, and of their descendants, their new transforms.
     void update();
 

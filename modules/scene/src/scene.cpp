@@ -1,6 +1,7 @@
 #include "tessera/scene/scene.hpp"
 
 #include "hierarchy.hpp"
+#include "tessera/core/parallel.hpp"
 
 #include <algorithm>
 #include <map>
@@ -10,6 +11,28 @@ namespace tessera {
 struct Scene::Impl {
     explicit Impl(Renderer& owner)
         : renderer(owner), instances(owner.resources()), hierarchy(registry, instances) {}
+
+    template <typename Work>
+    void for_each_model(const Work& work) {
+        auto& models = registry.storage<ModelInstance>();
+        parallel_ranges(models.size(), 16, [&](std::size_t begin, std::size_t end) {
+            std::for_each(models.begin() + static_cast<std::ptrdiff_t>(begin),
+                          models.begin() + static_cast<std::ptrdiff_t>(end), work);
+        });
+    }
+
+    /// Brings the poses and the instances up to date with the entities.
+    void update() {
+        if (hierarchy.has_changes()) {
+            for_each_model([](ModelInstance& instance) { instance.update_geometries(); });
+            hierarchy.update();
+        }
+    }
+
+    [[nodiscard]] Viewpoint viewpoint(Entity entity) const {
+        const Pose pose = placement(entity);
+        return {pose.position, pose.rotation, registry.get<Camera>(entity).projection};
+    }
 
     /// The active cameras, in the order of their drawing.
     std::vector<Entity> cameras() {
@@ -39,11 +62,7 @@ struct Scene::Impl {
         std::vector<View> views;
         for (const Entity entity : cameras()) {
             if (const Camera& camera = registry.get<Camera>(entity); camera.texture == texture) {
-                const Pose pose = placement(entity);
-                views.push_back({{pose.position, pose.rotation, camera.projection},
-                                 camera.viewport,
-                                 camera.background,
-                                 camera.add_passes});
+                views.push_back({viewpoint(entity), camera.viewport, camera.background, camera.add_passes});
             }
         }
         return views;
@@ -81,29 +100,33 @@ EntityRegistry& Scene::registry() {
     return impl_->registry;
 }
 
-Entity Scene::add(const Ref<Model>& model, const Pose& pose) {
+Entity Scene::add(const Ref<Model>& model, const Pose& pose, const std::optional<Choice>& scene) {
     if (!model) {
         throw Error("the model to add to the scene is empty");
     }
-    const Entity root = create(pose, model); // which keeps the file loaded
-    std::vector<Entity> entities;
-    for (const ModelData::Node& node : model->nodes) {
-        const Entity entity =
-            entities.emplace_back(create({node.position, node.rotation, node.scale}, Name{node.name}));
-        set_parent(entity, node.parent ? entities.at(*node.parent) : root);
-        if (!node.mesh) {
-            continue;
-        }
-        const std::vector<Ref<Geometry>>& primitives = model->meshes.at(*node.mesh);
-        if (primitives.size() == 1) {
-            registry().emplace<MeshRenderer>(entity, primitives.front());
-            continue;
-        }
-        for (const Ref<Geometry>& primitive : primitives) {
-            set_parent(create({}, Name{node.name}, MeshRenderer{primitive}), entity);
-        }
+    const Entity root = create(pose);
+    try {
+        registry().emplace<ModelInstance>(
+            root, ModelInstance(*this, impl_->renderer.resources(), root, model, scene));
+    } catch (...) {
+        destroy(root);
+        throw;
     }
     return root;
+}
+
+ModelInstance& Scene::model_instance(Entity root) {
+    ModelInstance* instance = registry().try_get<ModelInstance>(root);
+    if (instance == nullptr) {
+        throw Error("the entity is not one that Scene::add() returned, or was destroyed");
+    }
+    return *instance;
+}
+
+void Scene::advance(float seconds) {
+    if (seconds != 0) {
+        impl_->for_each_model([&](ModelInstance& instance) { instance.advance(seconds); });
+    }
 }
 
 void Scene::destroy(Entity entity) {
@@ -120,6 +143,17 @@ Transform& Scene::transform(Entity entity) {
     return impl_->hierarchy.at(entity);
 }
 
+Transform* Scene::find_transform(Entity entity) {
+    return impl_->hierarchy.find(entity);
+}
+
+Viewpoint Scene::viewpoint(Entity camera) const {
+    if (!impl_->registry.all_of<Camera>(camera)) {
+        throw Error("the entity has no Camera");
+    }
+    return impl_->viewpoint(camera);
+}
+
 void Scene::set_parent(Entity child, Entity parent) {
     impl_->hierarchy.set_parent(child, parent);
 }
@@ -129,24 +163,26 @@ dmat4 Scene::world_matrix(Entity entity) const {
 }
 
 Bounds Scene::bounds() {
-    impl_->hierarchy.update();
+    impl_->update();
     return impl_->instances.bounds();
 }
 
 Frame Scene::frame(uvec2 size) {
-    impl_->hierarchy.update();
+    impl_->update();
     Frame frame{.instances = &impl_->instances,
                 .lighting = lighting,
                 .views = impl_->views_of({}),
                 .settings = settings};
+    bool lit = lighting.environment || !lighting.lights.empty();
     for (const auto [entity, light] : registry().view<Light>().each()) {
+        lit = lit || !registry().all_of<PartOfModel>(entity);
         const Pose pose = impl_->placement(entity);
         frame.lighting.lights.push_back({light, pose.position, pose.rotation * vec3(0, 0, -1)});
     }
-    if (!frame.lighting.environment && frame.lighting.lights.empty()) {
+    if (!lit) {
         const Lighting studio = impl_->renderer.resources().studio_lighting();
         frame.lighting.environment = studio.environment;
-        frame.lighting.lights = studio.lights;
+        std::ranges::copy(studio.lights, std::back_inserter(frame.lighting.lights));
     }
     if (frame.views.empty()) {
         frame.views.push_back({Viewpoint::framing(bounds(), size)});
@@ -160,10 +196,12 @@ Image Scene::render(const TargetDesc& desc) {
 }
 
 void Scene::draw(Target& target, float time_step) {
+    advance(time_step);
     impl_->renderer.draw(target, impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::draw));
 }
 
 void Scene::submit(Target& target, float time_step) {
+    advance(time_step);
     impl_->renderer.submit(target,
                            impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit));
 }

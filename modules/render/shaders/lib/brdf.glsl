@@ -22,7 +22,9 @@ float smith_visibility(float n_dot_l, float n_dot_v, float alpha) {
 float anisotropic_lobe(vec3 to_light, vec3 to_viewer, vec3 halfway, vec2 alphas) {
     vec3 stretched = halfway / vec3(alphas, 1);
     float distribution = 1 / (pi * alphas.x * alphas.y * square(dot(stretched, stretched)));
-    return distribution * 0.5 / (to_light.z * length(to_viewer * vec3(alphas, 1)) + to_viewer.z * length(to_light * vec3(alphas, 1)));
+    return distribution * 0.5 /
+           (to_light.z * length(to_viewer * vec3(alphas, 1)) +
+            to_viewer.z * length(to_light * vec3(alphas, 1)));
 }
 
 /// Estevez and Kulla 2017, "Production Friendly Microfacet Sheen BRDF", with the simpler visibility term that

@@ -27,7 +27,7 @@ struct Fragment {
     float pixel_size; ///< in world units, at that distance
     float time;       ///< seconds
     uint id;          ///< the instance's
-    float scale; ///< of the instance, averaged over its axes
+    float scale;      ///< of the instance, averaged over its axes
     bool front_facing;
     bool has_normal; ///< false for lines and points that were given none
 };
@@ -41,30 +41,9 @@ struct Weights {
 
 #define INTERPOLATE(weights, a, b, c) ((a) + ((b) - (a)) * (weights).at.x + ((c) - (a)) * (weights).at.y)
 
-vec3 decode_normal(uint word) {
-    vec2 folded = unpackSnorm2x16(word);
-    float z = 1 - abs(folded.x) - abs(folded.y);
-    float fold = max(-z, 0);
-    return normalize(vec3(folded + mix(vec2(-fold), vec2(fold), lessThan(folded, vec2(0))), z));
-}
-
-vec3 decode_tangent(uint word) {
-    return vec3(ivec3(word << 22, word << 12, word << 2) >> 22) / 511;
-}
-
-vec4 decode_color(uvec2 words) {
-    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
-}
-
 Coordinates interpolate_coordinates(Weights weights, vec2 a, vec2 b, vec2 c) {
     mat2 edges = mat2(b - a, c - a);
     return Coordinates(a + edges * weights.at, edges * weights.dx, edges * weights.dy);
-}
-
-/// `fallback` stands in for a vector too short to have a direction.
-vec3 normalize_or(vec3 vector, vec3 fallback) {
-    float length_squared = dot(vector, vector);
-    return length_squared > 1e-36 ? vector * inversesqrt(length_squared) : fallback;
 }
 
 /// `edges` are the placed triangle's, from its first vertex.
@@ -136,7 +115,8 @@ Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
     fragment.world_position = fragment.position + view.origin_low + view.origin_high;
     fragment.local_position = triangle.a.position + local_edges * weights.at;
     fragment.to_viewer = -ray;
-    fragment.scale = (length(placement.linear[0]) + length(placement.linear[1]) + length(placement.linear[2])) / 3;
+    fragment.scale =
+        (length(placement.linear[0]) + length(placement.linear[1]) + length(placement.linear[2])) / 3;
     fragment.front_facing = thin || (facing < 0) != is_mirrored(placement);
     fragment.has_normal = !thin || has_attribute(triangle.format, vertex_normal);
     fragment.normal = normalize_or(is_mirrored(placement) ? -plane : plane, -ray);

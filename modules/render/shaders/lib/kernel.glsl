@@ -81,6 +81,12 @@ float max_of(vec3 value) {
     return max(value.x, max(value.y, value.z));
 }
 
+/// `fallback` stands in for a vector too short to have a direction.
+vec3 normalize_or(vec3 vector, vec3 fallback) {
+    float length_squared = dot(vector, vector);
+    return length_squared > 1e-36 ? vector * inversesqrt(length_squared) : fallback;
+}
+
 vec4 fetch(uint image, ivec2 pixel) {
     return texelFetch(textures[image], pixel, 0);
 }

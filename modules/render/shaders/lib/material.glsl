@@ -18,8 +18,10 @@ void set_reflectance(Fragment fragment, Parameters parameters, inout Surface res
 void set_layers(Fragment fragment, Parameters parameters, inout Surface result) {
     if (has_feature(feature_clearcoat)) {
         result.clearcoat = parameters.clearcoat * sample_map(clearcoat_map, fragment).r;
-        result.clearcoat_roughness = parameters.clearcoat_roughness * sample_map(clearcoat_roughness_map, fragment).g;
-        result.clearcoat_normal = sample_normal_map(clearcoat_normal_map, fragment, parameters.clearcoat_normal_scale);
+        result.clearcoat_roughness =
+            parameters.clearcoat_roughness * sample_map(clearcoat_roughness_map, fragment).g;
+        result.clearcoat_normal =
+            sample_normal_map(clearcoat_normal_map, fragment, parameters.clearcoat_normal_scale);
     }
     if (has_feature(feature_sheen)) {
         result.sheen_color = parameters.sheen_color * sample_map(sheen_color_map, fragment).rgb;
@@ -28,8 +30,9 @@ void set_layers(Fragment fragment, Parameters parameters, inout Surface result) 
     if (has_feature(feature_iridescence)) {
         result.iridescence = parameters.iridescence * sample_map(iridescence_map, fragment).r;
         result.iridescence_ior = parameters.iridescence_ior;
-        result.iridescence_thickness = mix(parameters.iridescence_thickness_min, parameters.iridescence_thickness_max,
-                                           sample_map(iridescence_thickness_map, fragment).g);
+        result.iridescence_thickness =
+            mix(parameters.iridescence_thickness_min, parameters.iridescence_thickness_max,
+                sample_map(iridescence_thickness_map, fragment).g);
     }
 }
 

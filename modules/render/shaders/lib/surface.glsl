@@ -139,7 +139,8 @@ Surface evaluate_one_surface(Scene scene, uint material, Fragment fragment) {
     surface(fragment, ParametersPtr(current_material).values, result);
 
     uint flags = current_material.at[0].flags;
-    float unmasked = (flags & material_masked) != 0 && result.alpha < current_material.at[0].alpha_cutoff ? 0 : 1;
+    float unmasked =
+        (flags & material_masked) != 0 && result.alpha < current_material.at[0].alpha_cutoff ? 0 : 1;
     result.alpha = (flags & material_blended) != 0 ? saturate(result.alpha) : unmasked;
     return result;
 }

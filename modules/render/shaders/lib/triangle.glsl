@@ -26,6 +26,33 @@ struct Triangle {
     uint bin;
 };
 
+vec3 decode_normal(uint word) {
+    vec2 folded = unpackSnorm2x16(word);
+    float z = 1 - abs(folded.x) - abs(folded.y);
+    float fold = max(-z, 0);
+    return normalize(vec3(folded + mix(vec2(-fold), vec2(fold), lessThan(folded, vec2(0))), z));
+}
+
+vec3 decode_tangent(uint word) {
+    return vec3(ivec3(word << 22, word << 12, word << 2) >> 22) / 511;
+}
+
+vec4 decode_color(uvec2 words) {
+    return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+}
+
+uint encode_normal(vec3 normal) {
+    normal /= max(abs(normal.x) + abs(normal.y) + abs(normal.z), 1e-30);
+    vec2 signs = mix(vec2(1), vec2(-1), lessThan(normal.xy, vec2(0)));
+    return packSnorm2x16(normal.z >= 0 ? normal.xy : (1 - abs(normal.yx)) * signs);
+}
+
+/// Takes the handedness from another encoded tangent.
+uint encode_tangent(vec3 tangent, uint like) {
+    uvec3 bits = uvec3(ivec3(round(normalize_or(tangent, vec3(0)) * 511))) & 0x3FF;
+    return bits.x | bits.y << 10 | bits.z << 20 | (like & 0xC0000000U);
+}
+
 /// Kernels are specialised to the attributes that some geometry has, and do not load the others at all.
 bool has_attribute(uint format, uint which) {
     return has_feature(which << feature_attribute_shift) && (format & which) != 0;

@@ -7,13 +7,16 @@ layout(push_constant, scalar) uniform Push {
     TemporalArguments args;
 };
 
-/// Blending compressed colours stops one very bright sample from taking over its pixel.
+/// Blending colours compressed towards this stops one very bright sample from taking over its pixel.
+const float ceiling = 16;
+
 vec4 compress(vec4 color) {
-    return vec4(color.rgb / (1 + max_of(color.rgb)), color.a);
+    return color / (1 + max_of(color.rgb) / ceiling);
 }
 
 vec4 expand(vec4 color) {
-    return vec4(color.rgb / max(1 - max_of(color.rgb), 1 / max_half), color.a);
+    vec4 expanded = color / max(1 - max_of(color.rgb) / ceiling, ceiling / max_half);
+    return vec4(expanded.rgb, min(expanded.a, 1));
 }
 
 /// Catmull-Rom from five bilinear taps. A plain bilinear one would blur a little more with every frame.
@@ -34,7 +37,7 @@ vec4 sample_history(vec2 position) {
 }
 
 vec4 resolve(ivec2 pixel) {
-    vec4 low = vec4(1);
+    vec4 low = vec4(ceiling);
     vec4 high = vec4(0);
     vec3 motion = vec3(0, 0, -1); // that of the nearest neighbour, so that an edge moves with its object
     [[unroll]] for (int index = 0; index < 9; ++index) {

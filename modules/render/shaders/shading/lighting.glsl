@@ -55,7 +55,8 @@ vec3 apply_local_lights(ShadeInputs inputs, View view, uvec2 tile, Fragment frag
     return sum;
 }
 
-vec3 light_surface(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Surface surface, Reflector r) {
+vec3 light_surface(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Surface surface,
+                   Reflector r) {
     vec3 radiance = surface.emissive * r.under_coat;
     if (has_option(shade_environment)) {
         float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;

@@ -33,7 +33,9 @@ struct Reflector {
 };
 
 vec3 look_up_albedos(ShadeInputs inputs, float n_dot_v, float roughness) {
-    return sample_linear(inputs.brdf_table, (vec2(sqrt(n_dot_v), roughness) * (brdf_table_side - 1) + 0.5) / brdf_table_side).rgb;
+    return sample_linear(inputs.brdf_table,
+                         (vec2(sqrt(n_dot_v), roughness) * (brdf_table_side - 1) + 0.5) / brdf_table_side)
+        .rgb;
 }
 
 /// Karis 2013's split sum, with Turquin 2019's "Practical multiple scattering compensation".
@@ -76,7 +78,8 @@ void add_outer_layers(inout Reflector r, ShadeInputs inputs, Surface surface) {
     r.clearcoat = has_feature(feature_clearcoat) ? saturate(surface.clearcoat) : 0;
     r.coat = r.specular;
     if (r.clearcoat > 0) {
-        r.coat = make_lobe(inputs, surface.clearcoat_normal, r.to_viewer, surface.clearcoat_roughness, vec3(0.04), 1);
+        r.coat = make_lobe(inputs, surface.clearcoat_normal, r.to_viewer, surface.clearcoat_roughness,
+                           vec3(0.04), 1);
     }
     r.under_coat = 1 - r.clearcoat * r.coat.albedo.r;
 }
@@ -87,9 +90,11 @@ Reflector make_reflector(ShadeInputs inputs, Fragment fragment, Surface surface)
     float n_dot_v = abs(dot(surface.normal, r.to_viewer));
     float metallic = saturate(surface.metallic);
     vec3 non_metal_f0 = under_film(surface.reflectance * surface.specular, surface, n_dot_v);
-    r.specular = make_lobe(inputs, surface.normal, r.to_viewer, surface.roughness, non_metal_f0, surface.specular);
+    r.specular =
+        make_lobe(inputs, surface.normal, r.to_viewer, surface.roughness, non_metal_f0, surface.specular);
     vec3 entering = surface.base_color * ((1 - metallic) * (1 - max_of(r.specular.albedo)));
-    set_fresnel(r.specular, mix(non_metal_f0, under_film(surface.base_color, surface, n_dot_v), metallic), mix(surface.specular, 1, metallic));
+    set_fresnel(r.specular, mix(non_metal_f0, under_film(surface.base_color, surface, n_dot_v), metallic),
+                mix(surface.specular, 1, metallic));
 
     float transmission = has_feature(feature_transmission) ? saturate(surface.transmission) : 0;
     r.diffuse_albedo = entering * (1 - transmission);
@@ -108,7 +113,8 @@ float lobe_alpha(Lobe lobe) {
 
 float isotropic_lobe(Lobe lobe, vec3 to_light, vec3 halfway) {
     float n_dot_l = saturate(dot(lobe.normal, to_light));
-    return ggx_distribution(saturate(dot(lobe.normal, halfway)), lobe_alpha(lobe)) * smith_visibility(n_dot_l, lobe.n_dot_v, lobe_alpha(lobe));
+    return ggx_distribution(saturate(dot(lobe.normal, halfway)), lobe_alpha(lobe)) *
+           smith_visibility(n_dot_l, lobe.n_dot_v, lobe_alpha(lobe));
 }
 
 /// Radiance towards the viewer for each unit of irradiance from `to_light`, facing it.
@@ -121,15 +127,20 @@ vec3 reflect_light(Reflector r, vec3 to_light) {
     if (r.anisotropy > 0) {
         mat3 frame = r.anisotropy_frame;
         vec2 alphas = vec2(mix(lobe_alpha(base), 1, square(r.anisotropy)), lobe_alpha(base));
-        shape = anisotropic_lobe(vec3((to_light * frame).xy, n_dot_l), vec3((r.to_viewer * frame).xy, base.n_dot_v), halfway * frame, alphas);
+        shape = anisotropic_lobe(vec3((to_light * frame).xy, n_dot_l),
+                                 vec3((r.to_viewer * frame).xy, base.n_dot_v), halfway * frame, alphas);
     }
-    vec3 reflected = (r.diffuse_albedo / pi + mix(base.f0, vec3(base.f90), grazing) * base.scattering * shape) * r.under_sheen;
+    vec3 reflected =
+        (r.diffuse_albedo / pi + mix(base.f0, vec3(base.f90), grazing) * base.scattering * shape) *
+        r.under_sheen;
     if (r.sheen_albedo > 0) {
-        reflected += r.sheen_color * sheen_lobe(n_dot_l, base.n_dot_v, dot(base.normal, halfway), r.sheen_roughness);
+        reflected +=
+            r.sheen_color * sheen_lobe(n_dot_l, base.n_dot_v, dot(base.normal, halfway), r.sheen_roughness);
     }
     reflected *= n_dot_l * r.under_coat;
     if (r.clearcoat > 0) {
-        reflected += r.clearcoat * mix(r.coat.f0, vec3(1), grazing) * isotropic_lobe(r.coat, to_light, halfway) * saturate(dot(r.coat.normal, to_light));
+        reflected += r.clearcoat * mix(r.coat.f0, vec3(1), grazing) *
+                     isotropic_lobe(r.coat, to_light, halfway) * saturate(dot(r.coat.normal, to_light));
     }
     return reflected;
 }

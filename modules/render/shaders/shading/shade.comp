@@ -31,7 +31,8 @@ vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 throu
     }
     if (inputs.lighting.fog_density > 0) {
         // What shows through has been through the fog already.
-        vec3 fog = inputs.lighting.fog_color * (has_feature(feature_transmission) ? 1 - surface.transmission : 1);
+        vec3 fog =
+            inputs.lighting.fog_color * (has_feature(feature_transmission) ? 1 - surface.transmission : 1);
         radiance = mix(fog, radiance, exp(-inputs.lighting.fog_density * length(fragment.position)));
     }
     float alpha = has_option(shade_layers) ? surface.alpha : 1;
@@ -49,7 +50,8 @@ void shade_tile(View view, uint tile) {
             Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
             if (in_bin(triangle)) {
                 vec3 through;
- imageStore(images[args.color], pixel, vec4(shade(view, triangle, visible.y, pixel, through), 1));
+                imageStore(images[args.color], pixel,
+                           vec4(shade(view, triangle, visible.y, pixel, through), 1));
             }
         }
     }
@@ -62,7 +64,8 @@ void shade_blended_layers(View view) {
         Triangle triangle = load_triangle(args.scene, view, args.slots, layer.id);
         if (in_bin(triangle)) {
             vec3 through;
-            vec3 light = shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16), through);
+            vec3 light =
+                shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16), through);
             args.layer_colors.at[item] = LayerColor(
                 packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)), packHalf2x16(through.gb));
         }

@@ -2,9 +2,11 @@
 
 /// Returns the exposed radiance that is looked up in the opaque picture, because the surface shifts or blurs
 /// what is behind it. `through` is the share that instead passes straight, and so also through other layers.
-vec3 transmit(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Surface surface, Reflector r, out vec3 through) {
+vec3 transmit(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Surface surface, Reflector r,
+              out vec3 through) {
     vec3 normal = faceforward(surface.normal, -r.to_viewer, surface.normal);
-    vec3 direction = surface.thickness > 0 ? refract(-r.to_viewer, normal, surface.inverse_ior) : -r.to_viewer;
+    vec3 direction =
+        surface.thickness > 0 ? refract(-r.to_viewer, normal, surface.inverse_ior) : -r.to_viewer;
     vec3 tint = r.transmitted * exp(-surface.absorption * surface.thickness);
     vec2 exit = project(view, fragment.position + direction * surface.thickness);
 
@@ -26,7 +28,9 @@ vec3 transmit(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Sur
     vec4 behind = vec4(0);
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
         vec2 offset = (vec2(tap & 1, tap >> 1) - 0.5) * mat2(1, 0.4, -0.4, 1) * blur;
-        behind += textureLod(sampler2D(textures[inputs.opaque_color], samplers[linear_sampler]), (exit + offset) / view.size, level) / 4;
+        behind += textureLod(sampler2D(textures[inputs.opaque_color], samplers[linear_sampler]),
+                             (exit + offset) / view.size, level) /
+                  4;
     }
     if (has_option(shade_environment) && behind.a < 1) {
         float intensity = inputs.lighting.environment_intensity * inputs.lighting.exposure;

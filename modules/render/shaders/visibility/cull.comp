@@ -40,7 +40,8 @@ bool find_footprint(View view, Cluster cluster, vec3 center, float radius, out F
 bool is_occluded(Instance instance, Cluster cluster, float radius) {
     View view = args.pyramid_view.at[0];
     Footprint footprint;
-    if (!find_footprint(view, cluster, place_point(place(instance, view), cluster.bounds.xyz), radius, footprint) ||
+    if (!find_footprint(view, cluster, place_point(place(instance, view), cluster.bounds.xyz), radius,
+                        footprint) ||
         any(greaterThan(footprint.first, footprint.last))) {
         return false;
     }

@@ -54,7 +54,8 @@ ScreenVertex keep_inside(ScreenVertex vertex) {
     return vertex;
 }
 
-void enqueue_if_visible(ScreenVertex a, ScreenVertex b, ScreenVertex c, float culled_sign, uint id, uint view) {
+void enqueue_if_visible(ScreenVertex a, ScreenVertex b, ScreenVertex c, float culled_sign, uint id,
+                        uint view) {
     ivec4 bounds = pixel_bounds(load_view(view), a.position, b.position, c.position);
     float area = visible_area(a.position, b.position, c.position, culled_sign);
     if (!is_empty(bounds) && area != 0) {
@@ -106,13 +107,12 @@ void clip_triangle(uint id) {
         count = widen_segment(polygon[0], polygon[1], snapped);
     } else {
         count = clip_polygon(polygon);
-        [[dont_unroll]] for (int index = 0; index < count; ++index) {
-            snapped[index] = snap(polygon[index]);
-        }
+        [[dont_unroll]] for (int index = 0; index < count; ++index) { snapped[index] = snap(polygon[index]); }
     }
     float culled_sign = is_thin(cluster) ? 0 : culled_sign_for(slot, instance, placement);
     [[dont_unroll]] for (int index = 2; index < count; ++index) {
-        enqueue_if_visible(keep_inside(snapped[0]), keep_inside(snapped[index - 1]), keep_inside(snapped[index]), culled_sign, id, view_of(slot));
+        enqueue_if_visible(keep_inside(snapped[0]), keep_inside(snapped[index - 1]),
+                           keep_inside(snapped[index]), culled_sign, id, view_of(slot));
     }
 }
 

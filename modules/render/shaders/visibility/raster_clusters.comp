@@ -106,7 +106,8 @@ uint draw_cluster(uint slot_index) {
         vec3 position = load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
         ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1));
         // Lines and points get their width in the clipping kernel.
-        positions[corner] = is_thin(cluster) && vertex.position.x != unsnapped ? ivec2(unsnapped, 0) : vertex.position;
+        positions[corner] =
+            is_thin(cluster) && vertex.position.x != unsnapped ? ivec2(unsnapped, 0) : vertex.position;
         depths[corner] = vertex.depth;
     }
     barrier();

@@ -5,7 +5,8 @@
 /// For blended and transmissive surfaces this decides their shadows: they cast one if they stop most light.
 bool passes_alpha_test(View view, ivec2 pixel, float depth, uint id) {
     Triangle triangle = load_triangle(args.scene, view, args.slots, id);
-    Surface surface = evaluate_surface(args.scene, triangle.material, make_fragment(view, triangle, pixel, depth));
+    Surface surface =
+        evaluate_surface(args.scene, triangle.material, make_fragment(view, triangle, pixel, depth));
     return surface.alpha * (has_feature(feature_transmission) ? 1 - surface.transmission : 1) >= 0.5;
 }
 

@@ -33,7 +33,7 @@ struct CubeLevel {
 
 void add_cube_pass(Store& store, const CubeLevel& level) {
     const uvec2 size = gpu::mip_size(store.uploads.desc(level.target).size, level.mip);
-    const gpu::Pipeline kernel = store.kernel("filters/cube.comp", level.mode);
+    const gpu::Pipeline kernel = store.kernel("prepare/cube.comp", level.mode);
     store.uploads.add_pass("filter environment")
         .reads(level.source)
         .writes(level.target)
@@ -77,7 +77,7 @@ void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& ker
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image) {
     const bool srgb = image.desc().format == VK_FORMAT_R8G8B8A8_SRGB;
     add_reductions(graph, graph.import(image),
-                   store.kernel("filters/mip.comp", when(srgb, shader::mip_srgb)));
+                   store.kernel("prepare/mip.comp", when(srgb, shader::mip_srgb)));
     publish(graph, image);
 }
 
@@ -94,7 +94,7 @@ void filter_environment(Store& store, Environment::Images& images) {
 
     const std::uint32_t taps = divide_up(2 * panorama_side + 1, side + 1);
     add_cube_pass(store, {shader::cube_from_panorama, panorama, source, 0, taps});
-    add_reductions(graph, source, store.kernel("filters/cube.comp", shader::cube_reduce));
+    add_reductions(graph, source, store.kernel("prepare/cube.comp", shader::cube_reduce));
 
     // Wider lobes get more samples, on fewer texels. A single one copies the mirror's level.
     constexpr std::array<std::uint32_t, shader::environment_levels> sample_counts{1, 16, 64, 256, 512, 1024};
@@ -110,7 +110,7 @@ gpu::Image make_brdf_table(Store& store) {
     const uvec2 size(shader::brdf_table_side);
     gpu::Image table(store.device, {"BRDF table", size, VK_FORMAT_R16G16B16A16_SFLOAT});
     const ImageId target = store.uploads.import(table);
-    const gpu::Pipeline kernel = store.kernel("filters/brdf_table.comp");
+    const gpu::Pipeline kernel = store.kernel("prepare/brdf_table.comp");
     store.uploads.add_pass("BRDF table").writes(target).run([=](const Recorder& pass) {
         pass.dispatch(
             kernel,

@@ -118,9 +118,10 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
         when(static_cast<bool>(job.layers), shader::raster_blended) |
         when(context.statistics && !candidates.for_shadows, shader::raster_statistics);
     Program& program = job.mask ? *job.mask->second.program : *context.store.built_in;
-    const std::uint32_t features = job.mask ? (job.mask->second.features & (shader::feature_maps | shader::feature_transmission)) |
-                                                  context.store.geometries.kernel_features()
-                                            : 0;
+    const std::uint32_t features =
+        job.mask ? (job.mask->second.features & (shader::feature_maps | shader::feature_transmission)) |
+                       context.store.geometries.kernel_features()
+                 : 0;
     const RasterRun run(context, candidates, job, list, list_counter, hardware != 0);
 
     run.declare(context.add_scene_pass(candidates.pass_name("small triangles")))

@@ -90,7 +90,8 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const BufferId counters = context.counters.buffer();
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
-        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles, job.ambient_occlusion, job.opaque_color)
+        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles,
+               job.ambient_occlusion, job.opaque_color)
         .uses(counters, graph::indirect_arguments)
         .writes(job.color, job.layer_colors)
         .run([=, scene = context.scene, views = view.buffer,
@@ -122,7 +123,9 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
 
 /// The opaque picture with mips, if any material transmits.
 ImageId add_blurred_copy(PassContext& context, ImageId color) {
-    const auto transmits = [](const auto& bin) { return (bin.second.features & shader::feature_transmission) != 0; };
+    const auto transmits = [](const auto& bin) {
+        return (bin.second.features & shader::feature_transmission) != 0;
+    };
     if (std::ranges::none_of(context.bins, transmits)) {
         return {};
     }
@@ -131,7 +134,7 @@ ImageId add_blurred_copy(PassContext& context, ImageId color) {
     desc.mips = gpu::full_mip_count(desc.size);
     const ImageId copy = context.graph.create_image(desc);
     context.graph.copy(color, copy);
-    add_reductions(context.graph, copy, context.store.kernel("filters/mip.comp"));
+    add_reductions(context.graph, copy, context.store.kernel("prepare/mip.comp"));
     return copy;
 }
 
@@ -164,7 +167,9 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
     if (visibility.layers) {
         const BufferId layer_colors = graph.create_buffer(
             "layer colours", std::uint64_t{context.capacities[List::layers]} * sizeof(shader::LayerColor));
-        add_shade_pass(context, view, visibility, lights, {.layer_colors = layer_colors, .opaque_color = add_blurred_copy(context, shaded.color)});
+        add_shade_pass(
+            context, view, visibility, lights,
+            {.layer_colors = layer_colors, .opaque_color = add_blurred_copy(context, shaded.color)});
         add_composite_pass(context, view.size(), visibility.layers, layer_colors, shaded.color);
     }
     return shaded;

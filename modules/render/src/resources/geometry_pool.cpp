@@ -14,58 +14,87 @@ std::uint32_t by_distance(const shader::Geometry& record) {
     return (record.flags & shader::geometry_by_distance) != 0 ? 1 : 0;
 }
 
+GeometryPool::Box box_around(const Bounds& bounds) {
+    return bounds.empty() ? GeometryPool::Box{} : GeometryPool::Box{bounds.center(), bounds.size() * 0.5};
+}
+
 } // namespace
 
 GeometryPool::GeometryPool(const gpu::Device& device)
     : max_words_(std::min<std::uint64_t>(device.max_buffer_bytes() / 4, UINT32_MAX) - spare_words) {}
 
-std::uint32_t GeometryPool::add(PackedGeometry packed, std::uint32_t material) {
-    const std::uint32_t index = table_.allocate();
-    entries_.resize(table_.size());
-    try {
-        assign(index, std::move(packed));
-    } catch (...) {
-        table_.release(index);
-        throw;
-    }
-    set_material(index, material);
-    return index;
-}
-
-void GeometryPool::replace(std::uint32_t index, PackedGeometry packed) {
-    const Box before = box(index);
-    assign(index, std::move(packed));
-    box_version_ += box(index).center != before.center || box(index).half_size != before.half_size ? 1 : 0;
-}
-
-void GeometryPool::remove(std::uint32_t index) {
-    assign(index, {});
-    entries_[index] = {};
-    table_.release(index);
-}
-
-void GeometryPool::assign(std::uint32_t index, PackedGeometry packed) {
-    Entry& entry = entries_[index];
-    const std::uint64_t live_words = live_words_ - entry.size + packed.words.size();
+void GeometryPool::check_room(std::uint64_t live_words) const {
     if (live_words > max_words_) {
         throw Error(
             fmt::format("the geometries would take {} MiB, but this device's largest buffer has {} MiB",
                         live_words >> 18U, max_words_ >> 18U));
     }
-    live_words_ = live_words;
-    attributes_ |= packed.attributes;
-    entry.size = packed.words.size();
-    entry.box = packed.bounds.empty() ? Box{} : Box{packed.bounds.center(), packed.bounds.size() * 0.5};
+}
 
+std::uint32_t GeometryPool::allocate(std::uint64_t size) {
+    check_room(live_words_ + size);
+    const std::uint32_t index = table_.allocate();
+    entries_.resize(table_.size());
+    return index;
+}
+
+std::uint32_t GeometryPool::add(PackedGeometry packed, std::uint32_t material) {
+    const std::uint64_t size = packed.words.size();
+    const std::uint32_t index = allocate(size);
+    assign(index, packed.record, size, {std::move(packed.words)});
+    set_material(index, material);
+    entries_[index].box = box_around(packed.bounds);
+    attributes_ |= packed.attributes;
+    return index;
+}
+
+std::uint32_t GeometryPool::add_copy(std::uint32_t source, std::uint64_t size, std::uint32_t material) {
+    const std::uint32_t index = allocate(size);
+    assign(index, table_[source], size, {.source = source});
+    set_material(index, material);
+    entries_[index].box = box(source);
+    return index;
+}
+
+void GeometryPool::replace(std::uint32_t index, PackedGeometry packed) {
+    const std::uint64_t size = packed.words.size();
+    check_room(live_words_ - entries_[index].size + size);
+    assign(index, packed.record, size, {std::move(packed.words)});
+    change_box(index, packed.bounds);
+    attributes_ |= packed.attributes;
+}
+
+void GeometryPool::set_bounds(std::uint32_t index, const Bounds& bounds) {
+    change_box(index, bounds);
     shader::Geometry& record = table_.edit(index);
-    by_distance_count_ += by_distance(packed.record) - by_distance(record);
-    packed.record.first_word = record.first_word;
-    packed.record.material = record.material;
-    record = packed.record;
-    if (packed.words.empty()) {
+    record.bounds = {box(index).center, glm::length(box(index).half_size) * 1.001F};
+    record.lod_radius = record.bounds.w;
+}
+
+void GeometryPool::change_box(std::uint32_t index, const Bounds& bounds) {
+    ++box_changes_.all;
+    box_changes_.first += box(index).changes ? 0 : 1;
+    entries_[index].box = box_around(bounds);
+    entries_[index].box.changes = true;
+}
+
+void GeometryPool::remove(std::uint32_t index) {
+    assign(index, {}, 0, {});
+    entries_[index] = {};
+    table_.release(index);
+}
+
+void GeometryPool::assign(std::uint32_t index, shader::Geometry record, std::uint64_t size,
+                          Contents contents) {
+    live_words_ += size - std::exchange(entries_[index].size, size);
+    by_distance_count_ += by_distance(record) - by_distance(table_[index]);
+    record.first_word = table_[index].first_word;
+    record.material = table_[index].material;
+    table_.edit(index) = record;
+    if (size == 0) {
         pending_.erase(index);
     } else {
-        pending_[index] = std::move(packed.words);
+        pending_[index] = std::move(contents);
     }
 }
 
@@ -94,29 +123,42 @@ void GeometryPool::repack(graph::Graph& graph) {
 }
 
 bool GeometryPool::flush(graph::Graph& graph) {
+    const auto needs_room = [&](std::uint32_t index) { return entries_[index].size > entries_[index].room; };
     std::uint64_t wanted = 0;
-    for (const auto& [index, words] : pending_) {
-        wanted += words.size() > entries_[index].room ? words.size() : 0;
+    for (const auto& [index, contents] : pending_) {
+        wanted += needs_room(index) ? entries_[index].size : 0;
     }
     const std::uint64_t capacity = words_ ? words_.size() / 4 - spare_words : 0;
     if (end_ + wanted > capacity || (capacity > min_words && live_words_ < capacity / 4)) {
         repack(graph);
     }
 
+    const auto range_of = [&](std::uint32_t index) {
+        return graph::ByteRange{std::uint64_t{table_[index].first_word} * 4, bytes(index)};
+    };
     std::vector<graph::ByteRange> ranges;
-    for (const auto& [index, words] : pending_) {
-        if (words.size() > entries_[index].room) {
-            entries_[index].room = words.size();
+    for (const auto& [index, contents] : pending_) {
+        if (needs_room(index)) {
+            entries_[index].room = entries_[index].size;
             table_.edit(index).first_word = static_cast<std::uint32_t>(end_);
-            end_ += words.size();
+            end_ += entries_[index].size;
         }
-        ranges.push_back({std::uint64_t{table_[index].first_word} * 4, words.size() * 4});
+        if (!contents.source) {
+            ranges.push_back(range_of(index));
+        }
     }
-    std::span<std::byte> staging = graph.upload(graph.import(words_), ranges);
-    for (const auto& [index, words] : std::exchange(pending_, {})) {
-        std::memcpy(staging.data(), words.data(), words.size() * 4);
-        staging = staging.subspan(words.size() * 4);
+    const graph::BufferId words = graph.import(words_);
+    std::span<std::byte> staging = graph.upload(words, ranges);
+    std::vector<VkBufferCopy> copies;
+    for (const auto& [index, contents] : std::exchange(pending_, {})) {
+        if (contents.source) {
+            copies.push_back({range_of(*contents.source).offset, range_of(index).offset, bytes(index)});
+        } else {
+            std::memcpy(staging.data(), contents.words.data(), bytes(index));
+            staging = staging.subspan(bytes(index));
+        }
     }
+    graph.copy(words, words, std::move(copies));
     return table_.flush(graph);
 }
 

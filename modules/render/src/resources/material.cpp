@@ -67,11 +67,16 @@ gpu::SamplerDesc sampler_for(const Sampling& sampling, float anisotropy) {
 std::uint32_t pbr_features(const shader::Material& record) {
     shader::PbrParameters pbr{};
     std::memcpy(static_cast<void*>(&pbr), record.values, sizeof pbr);
-    const bool plain_reflectance = pbr.ior == 1.5F && pbr.specular == 1 && pbr.specular_color == vec3(1) && pbr.specular_glossiness == 0 &&
-                                   (record.maps[shader::specular_map] | record.maps[shader::specular_color_map]) == 0;
-    return when(!plain_reflectance, shader::feature_reflectance) | when(pbr.clearcoat > 0, shader::feature_clearcoat) |
-           when(pbr.sheen_color != vec3(0), shader::feature_sheen) | when(pbr.transmission > 0, shader::feature_transmission) |
-           when(pbr.iridescence > 0, shader::feature_iridescence) | when(pbr.anisotropy > 0, shader::feature_anisotropy);
+    const bool plain_reflectance =
+        pbr.ior == 1.5F && pbr.specular == 1 && pbr.specular_color == vec3(1) &&
+        pbr.specular_glossiness == 0 &&
+        (record.maps[shader::specular_map] | record.maps[shader::specular_color_map]) == 0;
+    return when(!plain_reflectance, shader::feature_reflectance) |
+           when(pbr.clearcoat > 0, shader::feature_clearcoat) |
+           when(pbr.sheen_color != vec3(0), shader::feature_sheen) |
+           when(pbr.transmission > 0, shader::feature_transmission) |
+           when(pbr.iridescence > 0, shader::feature_iridescence) |
+           when(pbr.anisotropy > 0, shader::feature_anisotropy);
 }
 
 glm::mat3x2 uv_transform(const Sampling& sampling) {
@@ -170,7 +175,8 @@ void MaterialInstance::set_state(const RenderState& state) {
 
 void MaterialInstance::update_bin() {
     shader::Material& record = store_->materials.edit(index_);
-    const bool has_maps = std::ranges::any_of(maps_, [](const TextureMap& map) { return map.texture != nullptr; });
+    const bool has_maps =
+        std::ranges::any_of(maps_, [](const TextureMap& map) { return map.texture != nullptr; });
     const bool built_in = material_->program()->is_built_in();
     std::uint32_t features = when(has_maps, shader::feature_maps) | when(state_.unlit, shader::feature_unlit);
     if (!state_.unlit) {

@@ -11,7 +11,7 @@ namespace tessera::render {
 ModelBuilder::ModelBuilder(ModelData data, const LoadOptions& options,
                            const std::function<void(float)>& on_progress)
     : data_(std::move(data)) {
-    model_->nodes = data_.nodes;
+
     model_->bounds = compute_bounds(data_);
     model_->meshes.resize(data_.meshes.size());
 
@@ -60,7 +60,7 @@ std::uint64_t ModelBuilder::step(Resources& resources) {
             return TextureMap{textures_.at({*map.texture, color_space}), map.sampling};
         });
         model_->materials.push_back(instance);
-        model_->material_names.push_back(material.name);
+
         return MaterialInstance::gpu_bytes();
     }
     Primitive& primitive = primitives_[next_primitive_++];
@@ -81,6 +81,7 @@ std::unique_ptr<Model> ModelBuilder::build(Resources& resources, std::uint64_t b
     for (const std::string& warning : data_.warnings) {
         resources.store()->device.log()(Severity::warning, warning);
     }
+    model_->data = std::move(data_);
     return std::move(model_);
 }
 

@@ -1,6 +1,6 @@
 #include "resources/packing.hpp"
 
-#include "tessera/assets/clusters.hpp"
+#include "resources/thin_clusters.hpp"
 #include "tessera/core/parallel.hpp"
 
 #include <glm/gtc/packing.hpp>
@@ -33,12 +33,22 @@ std::uint32_t vertex_format(const MeshData& mesh) {
     const auto bit = [](const auto& attribute, std::uint32_t flag) { return attribute.empty() ? 0 : flag; };
     return bit(mesh.normals, shader::vertex_normal) | bit(mesh.tangents, shader::vertex_tangent) |
            bit(mesh.uv0, shader::vertex_uv0) | bit(mesh.uv1, shader::vertex_uv1) |
-           bit(mesh.colors, shader::vertex_color);
+           bit(mesh.colors, shader::vertex_color) |
+           (mesh.topology == Topology::triangles ? 0 : shader::vertex_thin);
 }
 
 std::uint32_t vertex_words(std::uint32_t format) {
     const std::uint32_t two_words = shader::vertex_uv0 | shader::vertex_uv1 | shader::vertex_color;
-    return 3 + std::popcount(format) + std::popcount(format & two_words);
+    return 3 + std::popcount(format & ~shader::vertex_thin) + std::popcount(format & two_words);
+}
+
+std::size_t vertex_data_words(const MeshData& mesh) {
+    return mesh.positions.size() * vertex_words(vertex_format(mesh));
+}
+
+/// Keeps the clusters of the next geometry in the pool aligned.
+void align(std::vector<std::uint32_t>& words) {
+    words.resize(divide_up<std::size_t>(words.size(), 4) * 4);
 }
 
 template <typename T>
@@ -103,6 +113,12 @@ struct Part {
     ClusteredMesh clustered;
 };
 
+Part make_part(const MeshData& mesh, bool with_lods) {
+    validate(mesh);
+    return {&mesh, mesh.topology == Topology::triangles ? build_clusters(mesh, with_lods)
+                                                        : build_thin_clusters(mesh)};
+}
+
 /// Appends the part's indices and vertices, and fills in its clusters, which start at `cluster_word`.
 void write_part(const Part& part, std::size_t cluster_word, std::vector<std::uint32_t>& words) {
     const std::uint32_t format = vertex_format(*part.mesh);
@@ -113,7 +129,7 @@ void write_part(const Part& part, std::size_t cluster_word, std::vector<std::uin
         words.push_back(vertex * vertex_words(format));
     }
     const std::size_t vertices = words.size();
-    words.resize(vertices + part.mesh->positions.size() * vertex_words(format));
+    words.resize(vertices + vertex_data_words(*part.mesh));
     write_vertices(*part.mesh, words.data() + vertices);
 
     for (const Cluster& cluster : part.clustered.clusters) {
@@ -164,6 +180,29 @@ std::vector<shader::Level> levels_by_distance(std::span<const Part> parts,
     return levels;
 }
 
+void write_words(std::span<const Part> parts, std::span<const shader::Level> levels, PackedGeometry& packed) {
+    std::size_t cluster_word = levels.size() * level_words;
+    std::size_t word_count = cluster_word + 3;
+    for (const Part& part : parts) {
+        word_count += part.clustered.clusters.size() * shader::cluster_words +
+                      part.clustered.triangles.size() + part.clustered.vertices.size() +
+                      vertex_data_words(*part.mesh);
+    }
+    packed.words.reserve(word_count);
+    packed.words.resize(cluster_word);
+    for (std::size_t index = 0; index < levels.size(); ++index) {
+        shader::Level level = levels[index];
+        level.first_cluster = static_cast<std::uint32_t>(packed.words.size());
+        put(&packed.words[index * level_words], level);
+        packed.words.resize(packed.words.size() + std::size_t{level.cluster_count} * shader::cluster_words);
+    }
+    for (const Part& part : parts) {
+        write_part(part, cluster_word, packed.words);
+        packed.attributes |= vertex_format(*part.mesh);
+        cluster_word += part.clustered.clusters.size() * shader::cluster_words;
+    }
+}
+
 void measure(std::span<const Part> parts, PackedGeometry& packed) {
     for (const Part& part : parts) {
         packed.bounds.include(compute_bounds(*part.mesh));
@@ -190,45 +229,39 @@ void measure(std::span<const Part> parts, PackedGeometry& packed) {
 
 PackedGeometry pack_geometry(const MeshData& mesh, bool automatic_lods,
                              std::span<const GeometryLevel> levels) {
-    std::vector<Part> parts{{&mesh}};
+    std::vector<Part> parts;
+    parts.push_back(make_part(mesh, automatic_lods && levels.empty()));
     for (const GeometryLevel& level : levels) {
-        parts.push_back({&level.mesh});
+        if (mesh.deforms() || level.mesh.deforms()) {
+            throw Error("a geometry with a skin or morph targets cannot have levels of its own");
+        }
+        parts.push_back(make_part(level.mesh, false));
     }
-    std::size_t word_count = 0;
-    for (Part& part : parts) {
-        validate(*part.mesh);
-        part.clustered = build_clusters(*part.mesh, automatic_lods && levels.empty());
-        word_count += part.clustered.clusters.size() * (shader::cluster_words + level_words) + level_words +
-                      part.clustered.triangles.size() + part.clustered.vertices.size() +
-                      part.mesh->positions.size() * vertex_words(vertex_format(*part.mesh));
-    }
-    std::vector<shader::Level> table =
+    const std::vector<shader::Level> table =
         levels.empty() ? levels_by_error(parts[0].clustered) : levels_by_distance(parts, levels);
 
     PackedGeometry packed{.triangle_count = mesh.triangle_count()};
-    packed.words.reserve(word_count + 3);
-    packed.words.resize(table.size() * level_words);
-    for (std::size_t index = 0; index < table.size(); ++index) {
-        table[index].first_cluster = static_cast<std::uint32_t>(packed.words.size());
-        put(&packed.words[index * level_words], table[index]);
-        packed.words.resize(packed.words.size() +
-                            std::size_t{table[index].cluster_count} * shader::cluster_words);
-    }
-    std::size_t cluster_word = table.size() * level_words;
-    for (const Part& part : parts) {
-        write_part(part, cluster_word, packed.words);
-        packed.attributes |= vertex_format(*part.mesh);
-        cluster_word += part.clustered.clusters.size() * shader::cluster_words;
-    }
-    packed.words.resize(divide_up<std::size_t>(packed.words.size(), 4) *
-                        4); // keeps the next one's clusters aligned
-
+    write_words(parts, table, packed);
     measure(parts, packed);
     packed.record.level_count = static_cast<std::uint32_t>(table.size());
     if (!levels.empty()) {
         packed.record.flags = shader::geometry_by_distance;
     } else if (is_solid(mesh, vec3(packed.record.bounds))) {
         packed.record.flags = shader::geometry_is_solid;
+    }
+
+    const std::size_t vertices = packed.words.size() - vertex_data_words(mesh);
+    align(packed.words);
+    if (mesh.deforms()) {
+        const shader::RigLayout layout{.level_count = packed.record.level_count,
+                                       .cluster_count =
+                                           static_cast<std::uint32_t>(parts[0].clustered.clusters.size()),
+                                       .vertices = static_cast<std::uint32_t>(vertices),
+                                       .vertex_count = static_cast<std::uint32_t>(mesh.positions.size()),
+                                       .vertex_words = vertex_words(packed.attributes),
+                                       .format = packed.attributes};
+        packed.rig = append_rig(mesh, layout, packed.words);
+        align(packed.words);
     }
     return packed;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shared/scene.h"
+#include "resources/rig.hpp"
 #include "tessera/render/geometry.hpp"
 
 namespace tessera::render {
@@ -12,6 +12,7 @@ struct PackedGeometry {
     Bounds bounds;
     std::uint64_t triangle_count = 0;
     std::uint32_t attributes = 0; ///< the vertex formats of all its meshes
+    std::optional<RigData> rig;
 };
 
 /// Throws if a mesh is not valid, or if the levels' distances do not rise.

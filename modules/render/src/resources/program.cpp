@@ -37,11 +37,25 @@ std::string declare_material(const MaterialDesc& material) {
 
 Program::Program(gpu::Device device, const MaterialDesc& material)
     : device_(std::move(device)), material_glsl_(declare_material(material)) {
-    const auto mentions = [&](const char* member) { return material.shader.code.find(member) != std::string::npos; };
-    features_ = when(mentions(".clearcoat"), shader::feature_clearcoat) | when(mentions(".sheen"), shader::feature_sheen) |
+    const auto mentions = [&](const char* member) {
+        return material.shader.code.find(member) != std::string::npos;
+    };
+    features_ = when(mentions(".clearcoat"), shader::feature_clearcoat) |
+                when(mentions(".sheen"), shader::feature_sheen) |
                 when(mentions(".transmission"), shader::feature_transmission) |
-                when(mentions(".iridescence"), shader::feature_iridescence) | when(mentions(".anisotropy"), shader::feature_anisotropy);
-    std::ignore = spirv("shading/shade.comp");
+                when(mentions(".iridescence"), shader::feature_iridescence) |
+                when(mentions(".anisotropy"), shader::feature_anisotropy);
+    try {
+        std::ignore = spirv("shading/shade.comp");
+    } catch (const Error& error) {
+        if (!std::string_view(error.what()).starts_with("lib/")) {
+            throw;
+        }
+        throw Error(
+            fmt::format("{}: a material needs valid names for its parameters and maps, and must define void "
+                        "surface(Fragment fragment, Parameters parameters, inout Surface result) ({})",
+                        material.shader.file, error.what()));
+    }
 }
 
 gpu::SpirV Program::spirv(std::string_view kernel) {

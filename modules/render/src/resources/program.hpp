@@ -20,7 +20,7 @@ public:
                                                 std::uint32_t features = 0);
     [[nodiscard]] bool is_built_in() const { return material_glsl_.empty(); }
 
-/// The optional parts of the lighting model that a user's code mentions, and so may use.
+    /// The optional parts of the lighting model that a user's code mentions, and so may use.
     [[nodiscard]] std::uint32_t features() const { return features_; }
 
 private:

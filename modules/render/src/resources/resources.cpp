@@ -26,6 +26,11 @@ Ref<Geometry> Resources::create_geometry(const GeometryDesc& desc) {
                                                                 material ? material : default_material()));
 }
 
+Ref<Geometry> Resources::create_twin(const Geometry& geometry) {
+    store_->check_owns(geometry.store(), "geometry");
+    return geometries.add({}, std::make_unique<Geometry>(&geometry));
+}
+
 Ref<Material> Resources::create_material(const MaterialDesc& desc) {
     const auto program = std::make_shared<render::Program>(store_->device, desc);
     return materials.add(desc.name, std::make_unique<Material>(desc, program));

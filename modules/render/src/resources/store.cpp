@@ -1,6 +1,7 @@
 #include "resources/store.hpp"
 
 #include "passes/filters.hpp"
+#include "resources/posing.hpp"
 
 #include <fmt/format.h>
 
@@ -67,7 +68,9 @@ void Store::check_owns(const Store& other, std::string_view kind) const {
 }
 
 void Store::flush() {
+    Posed::update_bounds(*this);
     version += geometries.flush(uploads) ? 1 : 0;
+    Posed::add_passes(*this);
     version += materials.flush(uploads) ? 1 : 0;
     pending_bytes = 0;
     uploads.submit();

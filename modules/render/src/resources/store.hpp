@@ -51,6 +51,7 @@ struct Store {
     GeometryPool geometries;
     GpuTable<shader::Material> materials{"materials"};
     Bins bins;
+    std::vector<Posed*> posed; ///< each adds and removes itself
     gpu::Image brdf_table;
     std::uint64_t version = 0; ///< rises with every change that a picture could show
     std::uint64_t pending_bytes = 0;

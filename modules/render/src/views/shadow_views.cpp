@@ -25,22 +25,48 @@ struct Square {
     double side = 0;
 };
 
-/// The sphere around the camera's frustum up to `distance`. It keeps its size as the camera turns.
-Square cover_frustum(const shader::View& camera, double distance, const glm::dmat3& axes) {
-    const vec2 off_center = glm::abs(camera.principal - vec2(camera.first_pixel) - vec2(camera.size) / 2.0F);
-    const double slope = glm::length((vec2(camera.size) / 2.0F + off_center) / camera.focal);
-    const double ahead =
-        camera.orthographic != 0 ? distance / 2 : std::min(distance * (1 + slope * slope) / 2, distance);
-    const double radius = std::hypot(distance - ahead, camera.orthographic != 0 ? slope : distance * slope);
-    return {dvec2((origin_of(camera) + dvec3(camera.axes[2]) * ahead) * axes), 2 * radius};
+/// Rounds a side up in steps, so that small movements do not change the size of the texels.
+double stepped(double side) {
+    return std::exp2(std::ceil(std::log2(side) * 8) / 8);
 }
 
-/// Its side moves in steps, so that objects moving inside the scene do not change the texels' size.
+/// From the camera's axis to its farthest corner: at distance 1, or at any if it is orthographic.
+dvec2 half_view(const shader::View& camera) {
+    const vec2 off_center = glm::abs(camera.principal - vec2(camera.first_pixel) - vec2(camera.size) / 2.0F);
+    return (vec2(camera.size) / 2.0F + off_center) / camera.focal;
+}
+
+Square square_ahead(const shader::View& camera, double distance, double side, const glm::dmat3& axes) {
+    return {dvec2((origin_of(camera) + dvec3(camera.axes[2]) * distance) * axes), side};
+}
+
+/// The sphere around a perspective frustum up to `distance`. It keeps its size as the camera turns.
+Square cover_frustum(const shader::View& camera, double distance, const glm::dmat3& axes) {
+    const double slope = glm::length(half_view(camera));
+    const double ahead = std::min(distance * (1 + slope * slope) / 2, distance);
+    return square_ahead(camera, ahead, 2 * std::hypot(distance - ahead, distance * slope), axes);
+}
+
+/// The sphere around the stretch of an orthographic view's box that passes through the scene.
+Square cover_box(const shader::View& camera, const Bounds& scene, dvec2 depths, const glm::dmat3& axes) {
+    const dvec2 half = half_view(camera);
+    const dvec3 girth = glm::abs(dvec3(camera.axes[0])) * half.x + glm::abs(dvec3(camera.axes[1])) * half.y;
+    const dvec3 one = (scene.min - girth - origin_of(camera)) / dvec3(camera.axes[2]);
+    const dvec3 other = (scene.max + girth - origin_of(camera)) / dvec3(camera.axes[2]);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (camera.axes[2][axis] != 0) {
+            depths = {std::max(depths.x, std::min(one[axis], other[axis])),
+                      std::min(depths.y, std::max(one[axis], other[axis]))};
+        }
+    }
+    return square_ahead(camera, (depths.x + depths.y) / 2,
+                        stepped(std::hypot(depths.y - depths.x, 2 * glm::length(half))), axes);
+}
+
 Square cover_scene(const Bounds& scene, const glm::dmat3& axes) {
     const dvec2 x = extent_along(scene, dvec3(0), axes[0]);
     const dvec2 y = extent_along(scene, dvec3(0), axes[1]);
-    const double side = std::max(x.y - x.x, y.y - y.x);
-    return {dvec2(x.x + x.y, y.x + y.y) / 2.0, std::exp2(std::ceil(std::log2(side) * 8) / 8)};
+    return {dvec2(x.x + x.y, y.x + y.y) / 2.0, stepped(std::max(x.y - x.x, y.y - y.x))};
 }
 
 /// Cascades end at whole powers of the ratio, so the scene's extent decides which exist but never their size.
@@ -52,6 +78,10 @@ std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scen
     if (farthest <= 0 || !(whole.side > 0)) {
         return {};
     }
+    if (camera.orthographic != 0) {
+        return {std::ranges::min({whole, cover_box(camera, scene, {std::max(depths.x, 0.0), farthest}, axes)},
+                                 {}, &Square::side)};
+    }
     // A cascade that would be about as large as the whole scene gives way to one that covers the scene.
     const auto is_worthwhile = [&](double end) {
         return cover_frustum(camera, end, axes).side < 0.7 * whole.side;
@@ -59,8 +89,7 @@ std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scen
     double end =
         std::min(std::pow(cascade_ratio, std::ceil(std::log(farthest) / std::log(cascade_ratio))), reach);
     std::vector<Square> squares{is_worthwhile(end) ? cover_frustum(camera, end, axes) : whole};
-    for (int step = 0; step < 2 * max_cascades && squares.size() < max_cascades && camera.orthographic == 0;
-         ++step) {
+    for (int step = 0; step < 2 * max_cascades && squares.size() < max_cascades; ++step) {
         end /= cascade_ratio;
         if (end > depths.x && is_worthwhile(end)) {
             squares.insert(squares.begin(), cover_frustum(camera, end, axes));

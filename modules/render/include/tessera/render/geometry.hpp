@@ -7,7 +7,9 @@ namespace tessera {
 
 namespace render {
 struct PackedGeometry;
-}
+class Posed;
+class Rig;
+} // namespace render
 
 /// A coarser mesh of the user's own.
 struct GeometryLevel {
@@ -24,11 +26,13 @@ struct GeometryDesc {
     std::vector<GeometryLevel> levels; ///< nearest first; these replace the automatic ones
 };
 
-/// Triangles on the GPU, and the material that they are drawn with.
+/// Triangles, lines or points on the GPU, and the material that they are drawn with.
 class Geometry : public Resource<Geometry> {
 public:
     Geometry(std::shared_ptr<render::Store> store, render::PackedGeometry packed,
              Ref<MaterialInstance> material);
+    /// A twin: see Resources::create_twin().
+    explicit Geometry(const Geometry* original);
     ~Geometry();
     Geometry(const Geometry&) = delete;
     Geometry& operator=(const Geometry&) = delete;
@@ -36,6 +40,14 @@ public:
     /// Replaces the triangles with any number of others. Frames already submitted keep the old ones.
     /// Building LODs takes several times as long as the rest, so leave them off for changes in every frame.
     void update(const MeshData& mesh, bool automatic_lods = false);
+
+    /// Whether the mesh had a skin or morph targets.
+    [[nodiscard]] bool deforms() const { return posed_ != nullptr; }
+    [[nodiscard]] std::size_t joint_count() const;
+    [[nodiscard]] std::size_t morph_target_count() const;
+    /// Morphs and then skins the vertices on the GPU, before the next frame. Each joint takes rest positions
+    /// to posed ones. Either list may be empty. Several threads may pose different geometries at once.
+    void set_pose(std::span<const mat4> joints, std::span<const float> weights = {});
 
     [[nodiscard]] const Ref<MaterialInstance>& material() const { return material_; }
     void set_material(Ref<MaterialInstance> material);
@@ -48,10 +60,13 @@ public:
     [[nodiscard]] const render::Store& store() const { return *store_; }
 
 private:
+    void copy_rig(const std::shared_ptr<const render::Rig>& rig);
+
     std::shared_ptr<render::Store> store_;
     Ref<MaterialInstance> material_;
     std::uint64_t triangle_count_;
     std::uint32_t index_ = 0;
+    std::unique_ptr<render::Posed> posed_;
 };
 
 } // namespace tessera

@@ -23,8 +23,7 @@ public:
     ~InstanceSet();
 
     Id add(const InstanceDesc& desc);
-    /// Adds every primitive of a model, with the number of its node plus one as the id.
-    std::vector<Id> add(const Model& model, const dmat4& transform = dmat4(1));
+
     void remove(Id instance);
     /// Several threads may call this at once, for different instances.
     void set_transform(Id instance, const dmat4& transform);

@@ -21,7 +21,7 @@ struct Parameter {
 
 struct RenderState {
     AlphaMode alpha_mode = AlphaMode::opaque;
-    float alpha_cutoff = 0.5F; 
+    float alpha_cutoff = 0.5F;
     bool double_sided = false;
     bool unlit = false;
 };

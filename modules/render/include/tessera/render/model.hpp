@@ -10,11 +10,11 @@ class Model : public Resource<Model> {
 public:
     Model() = default;
 
-    std::vector<ModelData::Node> nodes;
+    /// The file's nodes, skins, animations, names and the rest, without its vertices and pixels.
+    ModelData data;
     std::vector<std::vector<Ref<Geometry>>> meshes; ///< a geometry for each primitive
     std::vector<Ref<MaterialInstance>> materials;   ///< in the file's order
-    std::vector<std::string> material_names;
-    Bounds bounds;
+    Bounds bounds;                                  ///< of the default scene at rest
 
     /// Its geometries and textures count in their own registries.
     [[nodiscard]] static std::uint64_t gpu_bytes() { return 0; }

@@ -38,7 +38,8 @@ private:
 };
 
 struct FrameStats {
-    /// Triangles drawn for the cameras, after culling, for each sample.
+    /// Triangles drawn for the cameras in one sample: those that survived culling, face the right way, and
+    /// have a pixel centre in their bounding box.
     std::uint64_t triangles_compute = 0;
     std::uint64_t triangles_hardware = 0;
     std::vector<graph::PassTime> passes; ///< those of one name added up

@@ -10,6 +10,9 @@ struct Name {
     std::string value;
 };
 
+/// Marks a light that came with a model.
+struct PartOfModel {};
+
 /// Change it with the registry's patch() or replace(), which is how the scene hears of it.
 struct MeshRenderer {
     Ref<Geometry> geometry;         ///< none draws nothing

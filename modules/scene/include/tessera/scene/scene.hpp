@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tessera/render/renderer.hpp"
-#include "tessera/scene/components.hpp"
+#include "tessera/scene/model_instance.hpp"
 
 #include <entt/entity/registry.hpp>
 
@@ -33,20 +33,28 @@ public:
         (registry().emplace<Components>(entity, std::move(components)), ...);
         return entity;
     }
-    /// Creates an entity for each of the model's nodes, under the one that it returns.
-    Entity add(const Ref<Model>& model, const Pose& pose = {});
+    /// Creates an entity for each of the model's nodes, under the one that it returns, which has a
+    /// ModelInstance. It shows one of the file's scenes: by default, the one that the file names.
+    Entity add(const Ref<Model>& model, const Pose& pose = {}, const std::optional<Choice>& scene = {});
+    [[nodiscard]] ModelInstance& model_instance(Entity root);
+    /// Moves all animations on. draw() and submit() do that by their time step.
+    void advance(float seconds);
     /// Destroys its descendants too. The registry's own destroy() makes the children roots instead.
     void destroy(Entity entity);
 
     [[nodiscard]] Transform& transform(Entity entity);
+    /// Null if the entity has none, or is gone.
+    [[nodiscard]] Transform* find_transform(Entity entity);
     /// Keeps the child's pose, which is now relative to the parent. Throws if that would make a cycle.
     void set_parent(Entity child, Entity parent);
     [[nodiscard]] dmat4 world_matrix(Entity entity) const;
+    /// Where an entity with a Camera is, and how it projects.
+    [[nodiscard]] Viewpoint viewpoint(Entity camera) const;
     /// Of everything that is drawn.
     [[nodiscard]] Bounds bounds();
 
     /// What the cameras see in a picture of `size`, valid until the scene changes. With no camera, the whole
-    /// scene is framed. With no light and no environment, it gets the studio's.
+    /// scene is framed. With no environment and no light but its models' own, it gets the studio's.
     [[nodiscard]] Frame frame(uvec2 size);
 
     /// These draw the cameras that have textures, then do as Renderer's do.

@@ -1,6 +1,6 @@
 #version 460
-// Integrates the specular lobe's albedo as f0 * red + f90 * green, and the sheen's as blue. Columns are sqrt(n.v) and rows roughness, both
-// from 0 to 1 between the outer texels' centres.
+// Integrates the specular lobe's albedo as f0 * red + f90 * green, and the sheen's as blue. Columns are
+// sqrt(n.v) and rows roughness, both from 0 to 1 between the outer texels' centres.
 
 #include "lib/brdf.glsl"
 #include "lib/each_pixel.glsl"
@@ -29,7 +29,8 @@ float integrate_sheen(float n_dot_v, float roughness) {
     float sum = 0;
     for (uint index = 0; index < args.sample_count; ++index) {
         vec2 point = lattice_point(index, args.sample_count); // uniform over the hemisphere
-        vec3 to_light = vec3(sqrt(1 - square(point.y)) * vec2(cos(2 * pi * point.x), sin(2 * pi * point.x)), point.y);
+        vec3 to_light =
+            vec3(sqrt(1 - square(point.y)) * vec2(cos(2 * pi * point.x), sin(2 * pi * point.x)), point.y);
         sum += sheen_lobe(to_light.z, n_dot_v, normalize(to_light + to_viewer).z, roughness) * to_light.z;
     }
     return min(sum * 2 * pi / args.sample_count, 1);
@@ -40,6 +41,7 @@ void main() {
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
         vec2 at = vec2(pixel) / (args.size - 1);
         float n_dot_v = max(square(at.x), 1e-3);
-        imageStore(images[args.target], pixel, vec4(integrate(n_dot_v, square(at.y)), integrate_sheen(n_dot_v, at.y), 0));
+        imageStore(images[args.target], pixel,
+                   vec4(integrate(n_dot_v, square(at.y)), integrate_sheen(n_dot_v, at.y), 0));
     }
 }
