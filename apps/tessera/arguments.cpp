@@ -72,6 +72,11 @@ void add_quality_options(CLI::App& command, RenderSettings& settings) {
     add_choice(command, "--aa", "none|fxaa|taa", "Real-time anti-aliasing (none)", settings.anti_aliasing);
     add_choice(command, "--raster", "auto|compute|hardware", "Which rasteriser draws (auto)",
                settings.raster);
+    add_value(command, "--occlusion", "METRES",
+              "How far surfaces shade each other from the environment; 0 is off (by the model's size)",
+              [&](Text text) {
+                  settings.ambient_occlusion_radius = static_cast<float>(parse_number(text, 0, 1e30));
+              });
     command.add_flag_callback(
         "--no-lod", [&] { settings.lod = false; }, "Draw every triangle, however small");
     command.add_flag_callback(

@@ -96,7 +96,7 @@ void add_objects(Scene& scene, Resources& resources) {
     ball(1.05F, 1.1F, 0.19F, {.base_color = color(0xF6B79A), .metallic = 1, .roughness = 0.4F});
     place({{0.15, 0.11, 1.2}}, shapes::torus({.radius = 0.27F, .tube_radius = 0.11F}),
           {.base_color = color(0x20242B), .roughness = 0.2F});
-    place({{-1.45, 0.45, -0.15}}, shapes::cone({.radius = 0.28F, .height = 0.9F}),
+    place({{-1.25, 0.55, -0.75}}, shapes::cone({.radius = 0.32F, .height = 1.1F}),
           {.base_color = color(0xF0A231), .roughness = 0.6F});
 }
 
@@ -106,7 +106,7 @@ Bounds build_showcase(Scene& scene, Resources& resources) {
     add_mosaic(scene, resources);
     add_objects(scene, resources);
     // The floor is round, so the corners of the true bounds are empty.
-    return {{-1.55, -0.3, -1.55}, {1.55, 1.5, 1.55}};
+    return {{-1.5, -0.5, -1.5}, {1.5, 1.3, 1.5}};
 }
 
 } // namespace tessera::cli

@@ -32,14 +32,38 @@ graph::ImageId run_user_passes(PassContext& context, const View& user, const Vie
     return images.color;
 }
 
-Accumulation accumulate(PassContext& context, const ViewJob& job, gpu::Image& sum) {
-    if (job.sample_count == 1) {
-        sum = {};
-    } else if (!sum || sum.desc().size != job.rect.size) {
-        sum = gpu::Image(context.store.device,
-                         {"sum of samples", job.rect.size, VK_FORMAT_R32G32B32A32_SFLOAT});
+/// An image that outlives the frame, kept only while it is wanted.
+graph::ImageId keep_image(PassContext& context, gpu::Image& image, bool wanted, const gpu::ImageDesc& desc) {
+    if (!wanted) {
+        image = {};
+    } else if (!image || image.desc().size != desc.size) {
+        image = gpu::Image(context.store.device, desc);
     }
-    return {job.sample, job.sample_count, context.graph.import(sum)};
+    return context.graph.import(image);
+}
+
+/// A fifth of the picture's height, halfway through the part of the scene that lies ahead.
+float default_occlusion_radius(const Bounds& scene, const shader::View& view) {
+    const glm::dvec2 depths = glm::max(extent_along(scene, origin_of(view), view.axes[2]), 0.0);
+    const double scale = view.orthographic != 0 ? 1 : (depths.x + depths.y) / 2;
+    return scene.empty() ? 0
+                         : static_cast<float>(
+                               0.2 * std::min(scale * view.size.y / view.focal.y, glm::length(scene.size())));
+}
+
+/// The samples of one picture share the first one's occlusion, which costs more than the rest of a sample.
+AmbientOcclusion add_ambient_occlusion(PassContext& context, const ViewJob& job, const Views& view,
+                                       const Visibility& visibility, AmbientOcclusion occlusion,
+                                       gpu::Image& kept) {
+    occlusion.radius = context.settings.ambient_occlusion_radius.value_or(
+        job.sample_count > 1 ? default_occlusion_radius(context.scene.bounds, view.records.front()) : 0);
+    occlusion.image = keep_image(context, kept, occlusion.radius > 0 && job.lighting.environment,
+                                 {"ambient occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
+    if (occlusion.image && job.sample == 0) {
+        add_occlusion_passes(
+            context, view, add_attribute_pass(context, view, visibility, shader::attribute_depth), occlusion);
+    }
+    return occlusion;
 }
 
 } // namespace
@@ -70,19 +94,21 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     const bool filtered =
         settings.bloom > 0 || settings.anti_aliasing == AntiAliasing::taa || job.view.add_passes;
     const bool fxaa_over_samples = settings.anti_aliasing == AntiAliasing::fxaa && job.sample_count > 1;
-    ShadingOptions options{.sky = job.view.background.sky, .every_tile = filtered || fxaa_over_samples};
-    if (settings.ambient_occlusion_radius > 0) {
-        const graph::ImageId depth = add_attribute_pass(context, view, visibility, shader::attribute_depth);
-        options.ambient_occlusion = add_occlusion_passes(
-            context, view, depth, static_cast<float>(step) / static_cast<float>(pattern));
-    }
+    const AmbientOcclusion timing{.phase = static_cast<float>(step) / static_cast<float>(pattern),
+                                  .phase_count = pattern};
+    const ShadingOptions options{.sky = job.view.background.sky,
+                                 .every_tile = filtered || fxaa_over_samples,
+                                 .occlusion = add_ambient_occlusion(context, job, view, visibility, timing,
+                                                                    history.ambient_occlusion)};
     Shaded shaded = add_shading_passes(context, view, visibility, lights, options);
 
     if (job.view.add_passes) {
         shaded.color = run_user_passes(context, job.view, view, visibility, shaded.color);
     }
     if (!temporal) {
-        add_finishing_passes(context, shaded, job.view.background, accumulate(context, job, history.sum),
+        const graph::ImageId sum = keep_image(context, history.sum, job.sample_count > 1,
+                                              {"sum of samples", view.size(), VK_FORMAT_R32G32B32A32_SFLOAT});
+        add_finishing_passes(context, shaded, job.view.background, {job.sample, job.sample_count, sum},
                              job.destination);
         return;
     }

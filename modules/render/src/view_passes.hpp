@@ -11,7 +11,8 @@ struct ViewHistory {
     OcclusionHistory occlusion;
     ShadowCache shadows;
     TemporalHistory temporal;
-    gpu::Image sum; ///< of the samples of one picture
+    gpu::Image sum;               ///< of the samples of one picture
+    gpu::Image ambient_occlusion; ///< which they all share
 };
 
 /// One sample of one view.

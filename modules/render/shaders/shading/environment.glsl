@@ -25,29 +25,71 @@ float above_horizon(Fragment fragment, vec3 direction) {
                                    sign(dot(fragment.to_viewer, fragment.normal) + 0.5)));
 }
 
-vec3 reflect_environment(ShadeInputs inputs, Fragment fragment, Lobe lobe, vec3 normal, float occlusion) {
-    vec3 direction = lobe_direction(normal, fragment.to_viewer, lobe.roughness);
-    float open = above_horizon(fragment, direction);
-    if (occlusion < 1) {
-        open *=
-            saturate(pow(lobe.n_dot_v + occlusion, exp2(-16 * square(lobe.roughness) - 1)) - 1 + occlusion);
-    }
-    return sample_environment(inputs, direction, lobe.roughness) * lobe.albedo * open;
+float specular_occlusion(Lobe lobe, float open) {
+    return open < 1 ? saturate(pow(lobe.n_dot_v + open, exp2(-16 * square(lobe.roughness) - 1)) - 1 + open)
+                    : 1;
 }
 
-vec3 apply_environment(ShadeInputs inputs, Fragment fragment, Reflector r, float occlusion) {
+/// The share of light reflected where only `open` of it arrives directly. What blocks the rest is taken to be
+/// of the same albedo, and two bounces between them are added, so a white surface loses nothing. A map's
+/// `baked` occlusion describes the same blockers, so only the darker of the two applies.
+vec3 occlude(vec3 albedo, float open, float baked) {
+    vec3 bounce = min(albedo, 1);
+    return albedo * min(open + (1 - open) * bounce * mix(bounce, vec3(1), open), baked);
+}
+
+/// Whether a reflected ray gets away, as far as the depths of the picture can tell.
+float trace_reflection(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, vec3 direction) {
+    const int step_count = 10;
+    float phase = fract(inputs.sample_phase + 0.5 * ((pixel.x + pixel.y) & 1) / inputs.sample_count);
+    vec3 start = fragment.position + fragment.normal * (2 * fragment.pixel_size);
+    float open = 1;
+    for (int index = 0; index < step_count; ++index) {
+        float share = (index + phase + 0.25) / step_count;
+        float travelled = inputs.occlusion_radius * square(share);
+        vec3 point = start + direction * travelled;
+        ivec2 there = clamp(ivec2(project(view, point)), ivec2(0), view.size - 1);
+        float depth = uintBitsToFloat(load_depth(inputs.visibility, texel_index(view, there)));
+        float buried = dot(point, view.axes[2]) - distance_at_depth(view, max(depth, 1e-30));
+        // Nothing is known of what lies far behind a surface, so a blocker is taken to be about as thick as
+        // it is far.
+        open = buried > 2 * fragment.pixel_size && buried < travelled ? min(open, saturate(4 * share - 3))
+                                                                      : open;
+    }
+    return open;
+}
+
+vec3 reflect_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Lobe lobe,
+                         vec3 normal, float baked, float nearby) {
+    vec3 direction = lobe_direction(normal, fragment.to_viewer, lobe.roughness);
+    float open = above_horizon(fragment, direction);
+    if (has_option(shade_ambient_occlusion)) {
+        // One ray stands for a narrow lobe, and the whole hemisphere for a wide one.
+        float width = saturate(2 * lobe.roughness - 0.4);
+        open *=
+            mix(width < 1 ? trace_reflection(inputs, view, pixel, fragment, direction) : 1, nearby, width);
+    }
+    return sample_environment(inputs, direction, lobe.roughness) *
+           occlude(lobe.albedo, open, specular_occlusion(lobe, baked));
+}
+
+vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Reflector r,
+                       float baked) {
+    float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
     vec3 normal = r.specular.normal;
-    vec3 radiance = sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo * occlusion +
-                    reflect_environment(inputs, fragment, r.specular,
-                                        r.anisotropy > 0 ? bend_normal(r) : normal, occlusion);
+    vec3 radiance =
+        sample_cube(inputs.irradiance_cube, normal, 0) * occlude(r.diffuse_albedo, nearby, baked) +
+        reflect_environment(inputs, view, pixel, fragment, r.specular,
+                            r.anisotropy > 0 ? bend_normal(r) : normal, baked, nearby);
     radiance *= r.under_sheen;
     if (r.sheen_albedo > 0) { // even a smooth sheen gathers light from a wide band
         radiance += sample_environment(inputs, reflect(-r.to_viewer, normal), max(r.sheen_roughness, 0.6)) *
-                    r.sheen_color * (r.sheen_albedo * occlusion);
+                    r.sheen_color * (r.sheen_albedo * min(baked, nearby));
     }
     radiance *= r.under_coat;
     if (r.clearcoat > 0) {
-        radiance += reflect_environment(inputs, fragment, r.coat, r.coat.normal, occlusion) * r.clearcoat;
+        radiance += reflect_environment(inputs, view, pixel, fragment, r.coat, r.coat.normal, baked, nearby) *
+                    r.clearcoat;
     }
     return radiance * inputs.lighting.environment_intensity;
 }

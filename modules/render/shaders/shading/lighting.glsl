@@ -59,8 +59,7 @@ vec3 light_surface(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment
                    Reflector r) {
     vec3 radiance = surface.emissive * r.under_coat;
     if (has_option(shade_environment)) {
-        float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
-        radiance += apply_environment(inputs, fragment, r, max(min(surface.occlusion, nearby), 0));
+        radiance += apply_environment(inputs, view, pixel, fragment, r, saturate(surface.occlusion));
     }
     UNIFORM_LOOP(index, 0, inputs.lighting.directional_count, 1,
                  radiance += apply_light(inputs, inputs.lights.at[index], fragment, r,

@@ -3,12 +3,11 @@
 
 #include "lib/each_pixel.glsl"
 #include "shading/lighting.glsl"
+#include "shading/transmission.glsl"
 
 layout(push_constant, scalar) uniform Push {
     ShadeArguments args;
 };
-
-#include "shading/transmission.glsl"
 
 bool in_bin(Triangle triangle) {
     return args.bin == no_index || triangle.bin == args.bin;
@@ -43,9 +42,10 @@ vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 throu
 }
 
 void shade_tile(View view, uint tile) {
+    uint64_tPtr visibility = args.inputs.at[0].visibility;
     ivec2 pixel;
     FOR_EACH_PIXEL(pixel, uvec2(tile & 0xFFFF, tile >> 16), view.size) {
-        uvec2 visible = load_sample(args.visibility, texel_index(view, pixel));
+        uvec2 visible = load_sample(visibility, texel_index(view, pixel));
         if (visible.y != 0) {
             Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
             if (in_bin(triangle)) {

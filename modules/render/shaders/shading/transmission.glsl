@@ -13,7 +13,7 @@ vec3 transmit(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Sur
     // A microfacet deflects light by its slope times the contrast in index, and the blur grows with the gap
     // to what lies behind.
     float roughness = r.specular.roughness * sqrt(saturate(3 * (1 - surface.inverse_ior)));
-    float behind_depth = uintBitsToFloat(load_depth(args.visibility, texel_index(view, pixel)));
+    float behind_depth = uintBitsToFloat(load_depth(inputs.visibility, texel_index(view, pixel)));
     float reach = 0.5 * view.size.y * fragment.pixel_size;
     float gap = behind_depth > 0 ? distance_at_depth(view, behind_depth) - fragment.distance : reach;
     float blur = 2 * square(roughness) * clamp(gap, 0.1 * reach, 0.4 * reach) / fragment.pixel_size;

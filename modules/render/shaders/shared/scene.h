@@ -133,7 +133,10 @@ struct View {
     float lod_tolerance;  ///< permitted error at distance 1; 0 with LOD off
     float texture_detail; ///< scales UV derivatives: less than 1 if samples are averaged
     float time;
-    uint unused[2];
+    /// Vertices are clipped to this many pixels from the middle: a power of two up to 8192, which keeps edge
+    /// functions exact.
+    int guard_band;
+    uint unused;
 };
 READ_POINTER(View, 304, 16)
 

@@ -127,14 +127,17 @@ struct ShadeInputs {
     uintPtr light_grid;
     ViewPtr shadow_views;
     floatPtr shadow_depths;
+    uint64_tPtr visibility;
     uint specular_cube;
     uint irradiance_cube;
     uint brdf_table;
     uint ambient_occlusion;
     uint opaque_color; ///< with mips, for transmission
-    uint unused;
+    float occlusion_radius;
+    float sample_phase; ///< in [0, 1); differs between the samples that are averaged
+    float sample_count;
 };
-READ_POINTER(ShadeInputs, 96, 8)
+READ_POINTER(ShadeInputs, 112, 8)
 
 /// A shaded layer, in halves: the light that it adds, and the share of the light behind that it lets through.
 struct LayerColor {
@@ -150,7 +153,6 @@ struct ShadeArguments {
     SlotPtr slots;
     ShadeInputsPtr inputs;
     CounterPtr counter;
-    uint64_tPtr visibility;
     uintPtr tiles;
     LayerPtr layers;
     LayerColorPtr layer_colors;

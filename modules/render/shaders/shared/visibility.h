@@ -56,9 +56,6 @@ struct Layer {
 const uint layer_bytes = 16;
 WRITE_POINTER(Layer, layer_bytes, 16)
 
-/// Vertices are clipped to this many pixels from a view's middle, which keeps edge functions exact.
-const int guard_band = 8192;
-
 const uint select_group_size = 256;
 const uint select_counts = 1;  ///< only totals each group's slots
 const uint select_ordered = 2; ///< takes each group's first slot from the scanned totals

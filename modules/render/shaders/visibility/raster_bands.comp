@@ -47,8 +47,8 @@ void draw_band(ScreenTriangle triangle) {
 
     for (int y = top; y <= bottom; y += stamp.y) {
         vec2 span = trim_span(trim_span(trim_span(vec2(bounds.xz), ab, y), bc, y), ca, y);
-        int left = int(ceil(min(span.x, 2 * guard_band)));
-        int right = int(floor(max(span.y, -2 * guard_band)));
+        int left = int(ceil(min(span.x, 2 * view.guard_band)));
+        int right = int(floor(max(span.y, -2 * view.guard_band)));
         ivec2 pixel = ivec2(left, y) + lane;
         i64vec3 values = i64vec3(value_at(ab, pixel), value_at(bc, pixel), value_at(ca, pixel));
         i64vec3 step = i64vec3(ab.slope.x, bc.slope.x, ca.slope.x) * stamp.x;

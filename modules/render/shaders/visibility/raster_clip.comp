@@ -8,6 +8,8 @@ layout(local_size_x_id = 0) in;
 const int plane_count = 5;
 const int max_vertices = 3 + plane_count;
 
+int guard_band; // of the current triangle's view
+
 /// Not negative inside. These are the comparisons by which raster_clusters.comp marks vertices.
 float plane_distance(int plane, vec4 clip) {
     float coordinate = plane < 3 ? clip.x : clip.y;
@@ -94,6 +96,7 @@ void clip_triangle(uint id) {
     Cluster cluster = load_cluster(args.scene, slot.cluster);
     uvec3 corners = load_corners(args.scene, slot, cluster, id & ((1 << triangle_bits) - 1));
     mat4 matrix = clip_from_local(view, placement);
+    guard_band = view.guard_band;
 
     vec4 polygon[max_vertices];
     [[unroll]] for (int corner = 0; corner < 3; ++corner) {

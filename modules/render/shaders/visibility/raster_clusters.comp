@@ -18,7 +18,7 @@ const int unsnapped = -0x7FFFFFFF;
 shared ivec2 positions[1 << triangle_bits];
 shared float depths[1 << triangle_bits];
 
-ScreenVertex snap_or_mark(vec4 clip) {
+ScreenVertex snap_or_mark(vec4 clip, int guard_band) {
     float reach = guard_band * clip.w;
     int outside = (clip.z <= clip.w ? 0 : 1) | (clip.x <= reach ? 0 : 2) | (clip.x >= -reach ? 0 : 4) |
                   (clip.y <= reach ? 0 : 8) | (clip.y >= -reach ? 0 : 16);
@@ -104,7 +104,7 @@ uint draw_cluster(uint slot_index) {
 
     for (uint corner = gl_LocalInvocationIndex; corner < corner_count(cluster); corner += group_size) {
         vec3 position = load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
-        ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1));
+        ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1), view.guard_band);
         // Lines and points get their width in the clipping kernel.
         positions[corner] =
             is_thin(cluster) && vertex.position.x != unsnapped ? ivec2(unsnapped, 0) : vertex.position;

@@ -21,7 +21,10 @@ void main() {
     ScreenTriangle triangle = Queue(args.queue).at[min(gl_VertexIndex / 3, args.queue_capacity - 1)];
     int corner = gl_VertexIndex % 3;
     ivec2 position = corner == 0 ? triangle.a : (corner == 1 ? triangle.b : triangle.c);
-    gl_Position = vec4(vec2(position + subpixels / 2) * (1.0 / (guard_band * subpixels)), 0.5, 1);
+    // A division need not be exact, so the reciprocal is built from its exponent.
+    gl_Position = vec4(vec2(position + subpixels / 2) *
+                           uintBitsToFloat(127 - findMSB(args.views.at[0].guard_band * subpixels) << 23),
+                       0.5, 1);
     depth_plane = triangle.depth_plane;
     anchor = triangle.a;
     id = triangle.id;

@@ -25,8 +25,9 @@ std::uint32_t hardware_options(const PassContext& context, const Candidates& can
 void draw_queue(const Recorder& pass, const shader::View& view, BufferId counters, std::uint32_t counter) {
     const VkRect2D area{
         .extent = {static_cast<std::uint32_t>(view.size.x), static_cast<std::uint32_t>(view.size.y)}};
-    const vec2 corner = -view.first_pixel - shader::guard_band;
-    const VkViewport viewport{corner.x, corner.y, 2 * shader::guard_band, 2 * shader::guard_band, 0, 1};
+    const vec2 corner = -view.first_pixel - view.guard_band;
+    const auto side = static_cast<float>(2 * view.guard_band);
+    const VkViewport viewport{corner.x, corner.y, side, side, 0, 1};
     const VkRenderingInfo rendering{
         .sType = VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea = area, .layerCount = 1};
     vkCmdBeginRendering(pass.handle(), &rendering);

@@ -63,7 +63,7 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
 struct ShadeJob {
     TileLists lists;
     ImageId color;
-    ImageId ambient_occlusion;
+    AmbientOcclusion occlusion;
     BufferId layer_colors; ///< set for layers
     ImageId opaque_color;
 };
@@ -73,7 +73,7 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const bool for_layers = static_cast<bool>(job.layer_colors);
     const std::uint32_t options =
         lights.shade_options() | when(for_layers, shader::shade_layers) |
-        when(static_cast<bool>(job.ambient_occlusion), shader::shade_ambient_occlusion);
+        when(static_cast<bool>(job.occlusion.image), shader::shade_ambient_occlusion);
     std::vector<std::pair<std::uint32_t, gpu::Pipeline>> kernels;
     for (const auto& [number, bin] : context.bins) {
         if ((bin.alpha_mode == AlphaMode::blend) == for_layers) {
@@ -91,13 +91,17 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
         .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles,
-               job.ambient_occlusion, job.opaque_color)
+               job.occlusion.image, job.opaque_color)
         .uses(counters, graph::indirect_arguments)
         .writes(job.color, job.layer_colors)
         .run([=, scene = context.scene, views = view.buffer,
               capacity = context.capacities[List::layers]](const Recorder& pass) {
             shader::ShadeInputs values = lights.inputs(pass);
-            values.ambient_occlusion = pass.sampled(job.ambient_occlusion);
+            values.ambient_occlusion = pass.sampled(job.occlusion.image);
+            values.visibility = pass.address(visibility.samples);
+            values.occlusion_radius = job.occlusion.radius;
+            values.sample_phase = job.occlusion.phase;
+            values.sample_count = static_cast<float>(job.occlusion.phase_count);
             values.opaque_color = pass.sampled(job.opaque_color);
             std::memcpy(staging.data(), &values, sizeof values);
             for (const auto& [bin, kernel] : kernels) {
@@ -109,7 +113,6 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
                     .slots = pass.address(visibility.slots),
                     .inputs = pass.address(inputs),
                     .counter = pass.address(counters) + Counters::offset(counter),
-                    .visibility = pass.address(visibility.samples),
                     .tiles = pass.address(job.lists.tiles) + job.lists.bytes_per_bin * bin,
                     .layers = pass.address(layers),
                     .layer_colors = pass.address(job.layer_colors),
@@ -162,7 +165,7 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
     const Shaded shaded{graph.create_image({"colour", view.size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
                         graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * 4)};
     const TileLists lists = add_classification(context, view, visibility, lights, options, shaded);
-    add_shade_pass(context, view, visibility, lights, {lists, shaded.color, options.ambient_occlusion});
+    add_shade_pass(context, view, visibility, lights, {lists, shaded.color, options.occlusion});
 
     if (visibility.layers) {
         const BufferId layer_colors = graph.create_buffer(
@@ -205,29 +208,25 @@ ImageId add_attribute_pass(PassContext& context, const Views& view, const Visibi
     return target;
 }
 
-ImageId add_occlusion_passes(PassContext& context, const Views& view, ImageId depth, float phase) {
-    ImageId source;
-    for (const std::uint32_t options : {0U, shader::occlusion_average}) {
-        const ImageId target =
-            context.graph.create_image({"ambient occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
-        const gpu::Pipeline kernel = context.store.kernel("shading/occlusion.comp", options);
+void add_occlusion_passes(PassContext& context, const Views& view, ImageId depth,
+                          const AmbientOcclusion& occlusion) {
+    const ImageId noisy = context.graph.create_image({"noisy occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
+    for (const bool averages : {false, true}) {
+        const ImageId source = averages ? noisy : ImageId{};
+        const ImageId target = averages ? occlusion.image : noisy;
+        const gpu::Pipeline kernel =
+            context.store.kernel("shading/occlusion.comp", when(averages, shader::occlusion_average));
         context.graph.add_pass("ambient occlusion")
             .reads(view.buffer, depth, source)
             .writes(target)
-            .run([=, views = view.buffer, size = view.size(),
-                  radius = context.settings.ambient_occlusion_radius](const Recorder& pass) {
-                const shader::OcclusionArguments arguments{pass.address(views),
-                                                           size,
-                                                           pass.sampled(depth),
-                                                           pass.sampled(source),
-                                                           pass.storage(target),
-                                                           radius,
-                                                           phase};
+            .run([=, views = view.buffer, size = view.size()](const Recorder& pass) {
+                const shader::OcclusionArguments arguments{pass.address(views),  size,
+                                                           pass.sampled(depth),  pass.sampled(source),
+                                                           pass.storage(target), occlusion.radius,
+                                                           occlusion.phase};
                 pass.dispatch(kernel, arguments, tiles_of(size));
             });
-        source = target;
     }
-    return source;
 }
 
 } // namespace tessera::render

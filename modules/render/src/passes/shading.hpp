@@ -10,10 +10,17 @@ struct Shaded {
     graph::BufferId tile_flags; ///< the tiles that it is defined in
 };
 
+struct AmbientOcclusion {
+    graph::ImageId image; ///< none: it is off
+    float radius = 0;
+    float phase = 0; ///< in [0, 1); differs between the `phase_count` frames that are averaged
+    std::uint32_t phase_count = 1;
+};
+
 struct ShadingOptions {
     bool sky = false;
-    bool every_tile = false;          ///< defines the colour where there is only background, too
-    graph::ImageId ambient_occlusion; ///< optional
+    bool every_tile = false; ///< defines the colour where there is only background, too
+    AmbientOcclusion occlusion;
 };
 
 /// Shades each visible pixel once, then the blended layers over them.
@@ -32,8 +39,8 @@ struct Previous {
                                                 const Visibility& visibility, std::uint32_t attribute,
                                                 const Previous& previous = {});
 
-/// `phase`, in [0, 1), should differ between frames that are averaged.
-[[nodiscard]] graph::ImageId add_occlusion_passes(PassContext& context, const Views& view,
-                                                  graph::ImageId depth, float phase);
+/// Writes `occlusion.image`.
+void add_occlusion_passes(PassContext& context, const Views& view, graph::ImageId depth,
+                          const AmbientOcclusion& occlusion);
 
 } // namespace tessera::render

@@ -64,9 +64,9 @@ struct Softbox {
     }
 };
 
-/// A grey room, lighter above, with a warm key, a cool fill and two rim lights.
+/// A grey room with a darker floor, with a warm key, a cool fill and two rim lights.
 Image studio_panorama() {
-    const std::array<Softbox, 4> lamps{{{{-0.55F, 0.65F, 0.7F}, {0.38F, 0.3F}, {3.2F, 3.05F, 2.85F}},
+    const std::array<Softbox, 4> lamps{{{{-0.75F, 0.65F, 0.6F}, {0.3F, 0.24F}, {3.4F, 3.25F, 3.05F}},
                                         {{1, 0.25F, 0.35F}, {0.22F, 0.45F}, {1.7F, 1.8F, 2}},
                                         {{0.35F, 0.9F, -0.7F}, {0.55F, 0.16F}, {3, 3, 3}},
                                         {{-1, 0.15F, -0.6F}, {0.14F, 0.45F}, {2.2F, 2.2F, 2.3F}}}};
@@ -77,9 +77,9 @@ Image studio_panorama() {
                 (vec2(x, y) + 0.5F) / static_cast<float>(image.size.y) * std::numbers::pi_v<float>;
             const vec3 ray(-std::cos(angles.x) * std::sin(angles.y), std::cos(angles.y),
                            -std::sin(angles.x) * std::sin(angles.y));
-            const vec3 floor = vec3(0.26F, 0.25F, 0.24F) * (1 - 0.4F * ray.y);
-            const vec3 walls = vec3(0.4F, 0.41F, 0.43F) * (1 + 0.25F * ray.y);
-            vec3 radiance = glm::mix(floor, walls, glm::smoothstep(-0.2F, 0.1F, ray.y));
+            const vec3 floor = vec3(0.13F, 0.125F, 0.12F) * (1 - 0.9F * ray.y);
+            const vec3 walls = vec3(0.36F, 0.37F, 0.39F) * (1 - 0.45F * ray.y);
+            vec3 radiance = glm::mix(floor, walls, glm::smoothstep(-0.12F, 0.04F, ray.y));
             for (const Softbox& lamp : lamps) {
                 radiance += lamp.seen_along(ray);
             }
@@ -139,8 +139,8 @@ Ref<Material> Resources::unlit_material() {
 }
 
 Lighting Resources::studio_lighting() {
-    const PlacedLight sun{.light = {.color = {1, 0.96F, 0.9F}, .intensity = 1.6F, .casts_shadows = true},
-                          .direction = glm::normalize(vec3(0.55F, -0.75F, -0.6F))};
+    const PlacedLight sun{.light = {.color = {1, 0.96F, 0.9F}, .intensity = 1.8F, .casts_shadows = true},
+                          .direction = glm::normalize(vec3(0.62F, -0.75F, -0.42F))};
     return {.environment = built_in(
                 environments, "tessera:studio",
                 [&](const std::string& name) { return create_environment(studio_panorama(), name); }),

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <numbers>
 #include <numeric>
 
@@ -79,19 +80,22 @@ shader::View make_view(const ViewDesc& desc) {
     const vec2 middle = desc.size / 2U;
     const PixelRect drawn = desc.crop.value_or(PixelRect{.size = desc.size});
 
-    shader::View view{.axes = {rotation[0], -rotation[1], -rotation[2]},
-                      .origin_high = desc.viewpoint.position,
-                      .focal =
-                          vec2(size.y / (orthographic ? lens.ortho_height
-                                                      : 2 * std::tan(glm::radians(lens.fov_degrees) / 2))),
-                      .principal = size * (0.5F + lens.shift) - middle + desc.jitter,
-                      .first_pixel = ivec2(drawn.offset) - ivec2(middle),
-                      .size = drawn.size,
-                      .near = lens.near,
-                      .far = lens.far,
-                      .far_depth = orthographic ? 0 : lens.near / lens.far,
-                      .orthographic = orthographic ? 1U : 0U,
-                      .texture_detail = 1};
+    shader::View view{
+        .axes = {rotation[0], -rotation[1], -rotation[2]},
+        .origin_high = desc.viewpoint.position,
+        .focal = vec2(size.y /
+                      (orthographic ? lens.ortho_height : 2 * std::tan(glm::radians(lens.fov_degrees) / 2))),
+        .principal = size * (0.5F + lens.shift) - middle + desc.jitter,
+        .first_pixel = ivec2(drawn.offset) - ivec2(middle),
+        .size = drawn.size,
+        .near = lens.near,
+        .far = lens.far,
+        .far_depth = orthographic ? 0 : lens.near / lens.far,
+        .orthographic = orthographic ? 1U : 0U,
+        .texture_detail = 1,
+        // No larger than needed, because lavapipe's rasteriser drops some very long triangles.
+        .guard_band =
+            static_cast<int>(std::max(std::bit_ceil(std::max(desc.size.x, desc.size.y)) / 2, 1024U))};
     view.origin_low = desc.viewpoint.position - dvec3(view.origin_high);
     if (orthographic) {
         // Its depth is linear, so it should span no more than the scene does.

@@ -28,9 +28,11 @@ struct RenderSettings {
     std::optional<std::uint32_t> samples;
     AntiAliasing anti_aliasing = AntiAliasing::none;
     ToneMap tone_map = ToneMap::neutral;
-    float exposure = 0;                 ///< in stops
-    float bloom = 0;                    ///< the share of light that spreads; 0.05 is a clean lens
-    float ambient_occlusion_radius = 0; ///< in metres; 0 is off
+    float exposure = 0; ///< in stops
+    float bloom = 0;    ///< the share of light that spreads; 0.05 is a clean lens
+    /// How far, in metres, surfaces in the picture shade each other from the environment; 0 is off. By
+    /// default it is off for a single sample, and suits the distance of the scene for more.
+    std::optional<float> ambient_occlusion_radius;
 
     bool shadows = true;
     /// The side of a sun's cascades; other lights get a quarter. By default it suits the size of the picture.
