@@ -8,8 +8,8 @@ find_package(WebP CONFIG REQUIRED)
 
 tessera_add_module(assets
     SOURCES
-        src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp src/clusters/probes.cpp
-        src/clusters/simplify.cpp
+        src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp
+        src/clusters/probes.cpp src/clusters/relax.cpp src/clusters/simplify.cpp
         src/gltf/accessor.cpp src/gltf/animations.cpp src/gltf/cameras.cpp src/gltf/document.cpp
         src/gltf/draco.cpp src/gltf/geometry.cpp src/gltf/gltf.cpp src/gltf/images.cpp src/gltf/lights.cpp
         src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
@@ -33,6 +33,8 @@ if(TESSERA_BUILD_TESTS)
 endif()
 tessera_add_tests(assets
     SOURCES
-        tests/clusters_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp tests/obj_test.cpp
-        tests/samples_test.cpp
-    LIBRARIES tessera::assets libjpeg-turbo::turbojpeg OpenEXR::OpenEXR PNG::PNG)
+        tests/animation_test.cpp tests/clusters_test.cpp tests/gltf_deformation_test.cpp
+        tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp
+        tests/obj_test.cpp tests/samples_test.cpp
+    LIBRARIES
+        tessera::assets libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG WebP::webp)

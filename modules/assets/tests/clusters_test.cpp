@@ -183,6 +183,66 @@ TEST(Clusters, PaintedDetailCountsAsError) {
     EXPECT_GT(cut(mesh, build_clusters(mesh), 0.001F).size(), 1000);
 }
 
+TEST(Clusters, AMorphTargetKeepsTheVerticesThatShapeIt) {
+    MeshData mesh = shapes::plane({.segments = {32, 32}});
+    MeshData morphed = mesh;
+    MorphTarget& bump = mesh.morph_targets.emplace_back();
+    for (vec3& position : morphed.positions) {
+        position += bump.positions.emplace_back(0, std::max(0.2F - glm::length(position), 0.0F), 0);
+    }
+    const ClusteredMesh built = build_clusters(mesh);
+    for (const float error : {0.005F, 0.02F, 0.1F}) {
+        const std::vector<Triangle> triangles = cut(morphed, built, error);
+        EXPECT_LT(triangles.size(), 600);
+        float peak = 0;
+        for (const auto& [a, b, c] : triangles) {
+            peak = std::max({peak, a.y, b.y, c.y});
+        }
+        EXPECT_GE(peak, 0.2F - error);
+    }
+}
+
+TEST(Clusters, ASkinKeepsTheVerticesThatItBendsAt) {
+    MeshData mesh = shapes::plane({.segments = {32, 32}});
+    MeshData bent = mesh;
+    mesh.influences = 2;
+    for (vec3& position : bent.positions) {
+        const float weight = std::clamp((position.x * 4) + 0.5F, 0.0F, 1.0F);
+        mesh.joints.insert(mesh.joints.end(), {0, 1});
+        mesh.weights.insert(mesh.weights.end(), {1 - weight, weight});
+        position.y = weight * position.x / 2;
+    }
+    const std::vector<Triangle> triangles = cut(bent, build_clusters(mesh), 0.005F);
+    EXPECT_LT(triangles.size(), 600);
+    EXPECT_LT(farthest(triangles,
+                       [](const vec3& point) {
+                           return point.y - (std::clamp((point.x * 4) + 0.5F, 0.0F, 1.0F) * point.x / 2);
+                       }),
+              0.015F);
+}
+
+TEST(Clusters, CoarseSpheresAreEvenAndClosed) {
+    const MeshData mesh = shapes::sphere({1, 32, 33});
+    const std::vector<Triangle> triangles = cut(mesh, build_clusters(mesh), 0.09F);
+    EXPECT_LE(triangles.size(), 128);
+    EXPECT_TRUE(is_closed(triangles));
+}
+
+TEST(Clusters, AHugeFanKeepsItsArea) {
+    constexpr std::uint32_t count = 8000;
+    MeshData fan{.positions = {vec3(0)}};
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const float angle = glm::radians(360.0F * static_cast<float>(index) / count);
+        fan.positions.emplace_back(std::cos(angle), std::sin(angle), 0);
+        fan.indices.insert(fan.indices.end(), {0, index + 1, ((index + 1) % count) + 1});
+    }
+    const std::vector<Triangle> triangles = cut(fan, build_clusters(fan), 0.01F);
+    float area = 0;
+    std::ranges::for_each(triangles, [&](const Triangle& triangle) { area += area_vector(triangle).z; });
+    EXPECT_LT(triangles.size(), 200);
+    EXPECT_NEAR(area, 3.1416, 2 * 3.1416 * 0.01);
+}
+
 TEST(Clusters, DegenerateMeshesGetFiniteBounds) {
     const MeshData mesh{.positions = std::vector<vec3>(30'000, vec3(1, 2, 3))};
     const ClusteredMesh built = build_clusters(mesh);

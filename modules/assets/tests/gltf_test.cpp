@@ -1,85 +1,10 @@
-#include "fixtures.hpp"
-
-#include <fmt/format.h>
-
-#include <map>
+#include "gltf_fixture.hpp"
 
 namespace tessera::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Properties = std::map<std::string, std::string>;
-
-/// Starts as a file with one triangle. Tests replace top-level properties and add accessors.
-class Gltf : public testing::Test {
-public:
-    Gltf() { add<float>({0, 0, 0, 1, 0, 0, 0, 1, 0}, R"("componentType":5126,"type":"VEC3","count":3)"); }
-
-    /// Adds a buffer view and an accessor with the same index.
-    template <typename T>
-    void add(const std::vector<T>& values, std::string_view accessor, std::string_view view = "") {
-        const char* comma = count == 0 ? "" : ",";
-        views += fmt::format(R"({}{{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", comma, binary.size(),
-                             values.size() * sizeof(T), view);
-        accessors += fmt::format(R"({}{{"bufferView":{},{}}})", comma, count++, accessor);
-        binary += bytes_of(values);
-    }
-
-    static Properties primitive(std::string_view json) {
-        return {{"meshes", fmt::format(R"([{{"primitives":[{{{}}}]}}])", json)}};
-    }
-
-    [[nodiscard]] std::string json(Properties properties) const {
-        properties.insert({{"asset", R"({"version":"2.0"})"},
-                           {"buffers", fmt::format(R"([{{"uri":"a.bin","byteLength":{}}}])", binary.size())},
-                           {"bufferViews", "[" + views + "]"},
-                           {"accessors", "[" + accessors + "]"},
-                           {"nodes", R"([{"mesh":0}])"}});
-        properties.merge(primitive(R"("attributes":{"POSITION":0})"));
-        std::string text;
-        for (const auto& [key, value] : properties) {
-            text += fmt::format("{}\"{}\":\t{}\r\n", text.empty() ? '{' : ',', key, value);
-        }
-        return text + "}";
-    }
-
-    ModelData load(const Properties& properties = {}, const ModelOptions& options = {}) const {
-        folder.write("a.bin", binary);
-        return load_model(folder.write("a.GLTF", "\xEF\xBB\xBF" + json(properties)), options);
-    }
-
-    [[nodiscard]] MeshData geometry(std::string_view primitive_json) const {
-        return load(primitive(primitive_json)).meshes.at(0).primitives.at(0).geometry;
-    }
-
-    [[nodiscard]] std::string glb() const {
-        const std::string text = json({{"buffers", fmt::format(R"([{{"byteLength":{}}}])", binary.size())}});
-        const auto word = [](std::size_t value) {
-            return bytes_of<std::uint32_t>({static_cast<std::uint32_t>(value)});
-        };
-        return "glTF" + word(2) + word(28 + text.size() + binary.size()) + word(text.size()) + "JSON" + text +
-               word(binary.size()) + std::string("BIN\0", 4) + binary;
-    }
-
-    /// With one texture, whose image is a file.
-    [[nodiscard]] static Properties textured(std::string_view material, std::string_view attributes = "") {
-        Properties properties =
-            primitive(fmt::format(R"("material":0,"attributes":{{"POSITION":0{}}})", attributes));
-        properties.insert(
-            {{"materials", fmt::format("[{{{}}}]", material)},
-             {"textures", R"([{"source":1,"sampler":0}])"},
-             {"samplers", R"([{"magFilter":9728,"minFilter":9985,"wrapS":33071,"wrapT":33648}])"},
-             {"images", R"([{"uri":"unused.png"},{"uri":"a.png"}])"}});
-        return properties;
-    }
-
-    TemporaryFolder folder;
-    std::string binary;
-    std::string views;
-    std::string accessors;
-    int count = 0;
-};
 
 TEST_F(Gltf, ABarePrimitiveIsFlatWithTheDefaultMaterial) {
     const ModelData model = load();
@@ -162,8 +87,17 @@ TEST_F(Gltf, StripsAndFansKeepTheirWinding) {
                 ElementsAre(0, 1, 2, 1, 3, 2, 2, 3, 4));
     EXPECT_THAT(geometry(R"("attributes":{"POSITION":1},"mode":6,"indices":2)").indices,
                 ElementsAre(3, 2, 4, 2, 1, 4, 1, 0, 4));
-    EXPECT_THAT(load(primitive(R"("attributes":{"POSITION":1},"mode":1)")).warnings,
-                ElementsAre(HasSubstr("points and lines")));
+}
+
+TEST_F(Gltf, PointsAndLinesBecomeLists) {
+    EXPECT_EQ(geometry(R"("attributes":{"POSITION":0},"mode":0)").element_count(), 3);
+    EXPECT_THAT(geometry(R"("attributes":{"POSITION":0},"mode":1)").indices, ElementsAre(0, 1));
+    EXPECT_THAT(geometry(R"("attributes":{"POSITION":0},"mode":2)").indices, ElementsAre(0, 1, 1, 2, 2, 0));
+    const MeshData strip = geometry(R"("attributes":{"POSITION":0,"NORMAL":0},"mode":3)");
+    EXPECT_THAT(strip.indices, ElementsAre(0, 1, 1, 2));
+    EXPECT_EQ(strip.topology, Topology::lines);
+    EXPECT_EQ(strip.triangle_count(), 0);
+    validate(strip);
 }
 
 TEST_F(Gltf, ReadsMaterialsAndOnlyTheImagesInUse) {
@@ -203,7 +137,7 @@ TEST_F(Gltf, AMissingOrBrokenImageIsAnError) {
     folder.write("a.png", png_of({vec4(1)}).substr(0, 45));
     EXPECT_THAT(load_textured, throws_error("a.GLTF", "a.png", "cut short"));
     folder.write("a.png", "#?RADIANCE\n");
-    EXPECT_THAT(load_textured, throws_error("a.png", "PNG or JPEG"));
+    EXPECT_THAT(load_textured, throws_error("a.png", "PNG, JPEG or WebP"));
 }
 
 TEST_F(Gltf, MatricesSurviveDecomposition) {
@@ -234,7 +168,12 @@ TEST_F(Gltf, PlacesTheDefaultScene) {
     EXPECT_TRUE(near(bounds.min, {-2, 2, 0}));
     EXPECT_TRUE(near(bounds.max, {0, 4, 0}));
     file["scene"] = "1";
-    EXPECT_THAT(load(file).nodes, ElementsAre(testing::Field(&ModelData::Node::name, "alone")));
+    const ModelData model = load(file);
+    EXPECT_THAT(scene_nodes(model), ElementsAre(2));
+    EXPECT_EQ(model.nodes.at(2).name, "alone");
+    EXPECT_THAT(scene_nodes(model, 0), ElementsAre(0, 1));
+    EXPECT_EQ(compute_bounds(model, 0).max, bounds.max);
+    EXPECT_THAT([&] { return count_triangles(model, 2); }, throws_error("no scene 2"));
 }
 
 TEST_F(Gltf, DeepHierarchiesDoNotOverflowTheStack) {
@@ -246,11 +185,10 @@ TEST_F(Gltf, DeepHierarchiesDoNotOverflowTheStack) {
 }
 
 TEST_F(Gltf, WarnsOfWhatItIgnores) {
-    EXPECT_THAT(load({{"asset", R"({"version":"2.7"})"},
-                      {"extensionsUsed", R"(["KHR_materials_unlit","X_y"])"},
-                      {"skins", "[{}]"}})
-                    .warnings,
-                ElementsAre(HasSubstr("a.GLTF: the extension X_y"), HasSubstr("skins")));
+    EXPECT_THAT(
+        load({{"asset", R"({"version":"2.7"})"}, {"extensionsUsed", R"(["KHR_materials_unlit","X_y"])"}})
+            .warnings,
+        ElementsAre(HasSubstr("a.GLTF: the extension X_y")));
 }
 
 TEST_F(Gltf, ProgressEndsAtOneAndCanCancel) {
@@ -292,6 +230,13 @@ TEST_F(Gltf, RefusesBrokenDocuments) {
         {"nodes", R"([{"scale":[1,2]}])", "3 items"},
         {"nodes", R"([{"scale":[1e39,1,1]}])", "too large"},
         {"nodes", R"([{"scale":[1e30,1,1],"children":[1]},{"scale":[1e30,1,1]}])", "too large"},
+        {"extensionsRequired", R"(["KHR_texture_basisu"])", "KHR_texture_basisu"},
+        {"nodes", R"([{"mesh":0,"skin":0}])", "the 0 skins"},
+        {"nodes", R"([{"camera":0}])", "the 0 cameras"},
+        {"nodes", R"([{"extensions":{"KHR_lights_punctual":{"light":0}}}])", "out of range"},
+        {"skins", R"([{"joints":[1]}])", "joints[0]: 1 is out of range"},
+        {"skins", R"([{"joints":[0],"inverseBindMatrices":0}])", "16 components"},
+        {"cameras", R"([{"type":"fisheye"}])", "fisheye"},
         {"nodes", "7", "must be an array"},
         {"scenes", R"([{"nodes":[0,0]}])", "twice"}};
     for (const auto& [key, value, message] : cases) {

@@ -3,6 +3,9 @@
 #include <ImfRgbaFile.h>
 #include <png.h>
 #include <turbojpeg.h>
+#include <webp/encode.h>
+
+#include <random>
 
 namespace tessera::test {
 namespace {
@@ -16,9 +19,12 @@ Image decode(const std::string& bytes) {
 struct PngDesc {
     int color_type;
     int depth;
-    std::string row; ///< of two pixels
+    std::string row; ///< for every row, or all rows one after another
     int interlace = PNG_INTERLACE_NONE;
     std::uint32_t height = 1;
+    std::uint32_t width = 2;
+    int filters = PNG_ALL_FILTERS;
+    bool first_is_clear = false; ///< for 8-bit grey or RGB
 };
 
 /// Palettes are half-transparent red and opaque blue. Each file has a gamma that must be ignored.
@@ -30,7 +36,7 @@ std::string make_png(PngDesc desc) {
         static_cast<std::string*>(png_get_io_ptr(writer))->append(reinterpret_cast<const char*>(data), size);
     };
     png_set_write_fn(png, &file, write, [](png_structp) {});
-    png_set_IHDR(png, info, 2, desc.height, desc.depth, desc.color_type, desc.interlace, 0, 0);
+    png_set_IHDR(png, info, desc.width, desc.height, desc.depth, desc.color_type, desc.interlace, 0, 0);
     png_set_gAMA(png, info, 1.0);
     if (desc.color_type == PNG_COLOR_TYPE_PALETTE) {
         const std::array<png_color, 2> palette{{{255, 0, 0}, {0, 0, 255}}};
@@ -39,6 +45,15 @@ std::string make_png(PngDesc desc) {
         png_set_tRNS(png, info, &alpha, 1, nullptr);
     }
     std::vector<png_bytep> rows(desc.height, reinterpret_cast<png_bytep>(desc.row.data()));
+    const std::size_t row_bytes = png_get_rowbytes(png, info);
+    for (std::size_t y = 0; y < rows.size() && desc.row.size() > row_bytes; ++y) {
+        rows[y] += y * row_bytes;
+    }
+    if (desc.first_is_clear) {
+        png_color_16 key{0, rows[0][0], rows[0][1], rows[0][2], rows[0][0]};
+        png_set_tRNS(png, info, nullptr, 0, &key);
+    }
+    png_set_filter(png, 0, desc.filters);
     png_set_rows(png, info, rows.data());
     png_write_png(png, info, 0, nullptr);
     png_destroy_write_struct(&png, &info);
@@ -81,6 +96,70 @@ TEST(Png, ReadsEveryColorTypeAndDepth) {
             EXPECT_TRUE(near(image.at({1, y}), right)) << desc.color_type;
         }
     }
+}
+
+TEST(Png, UndoesEveryFilterWithAndWithoutInterlacing) {
+    constexpr std::uint32_t width = 19;
+    constexpr std::uint32_t height = 11;
+    std::minstd_rand random;
+    std::string noise(std::size_t{width} * height * 8, 0);
+    std::ranges::generate(noise,
+                          [&] { return static_cast<char>(random() % 6 * 51); }); // few values, for ties
+    for (const auto& [type, channels] : {std::pair(PNG_COLOR_TYPE_GRAY, 1),
+                                         {PNG_COLOR_TYPE_GRAY_ALPHA, 2},
+                                         {PNG_COLOR_TYPE_RGB, 3},
+                                         {PNG_COLOR_TYPE_RGBA, 4}}) {
+        for (const int filter :
+             {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG, PNG_FILTER_PAETH}) {
+            for (const auto& [bytes, interlace] : {std::pair(1, 0), {1, 1}, {2, 0}, {2, 1}}) {
+                const Image image =
+                    decode(make_png({type, bytes * 8, noise, interlace, height, width, filter}));
+                for (std::uint32_t pixel = 0; pixel < width * height; ++pixel) {
+                    const auto value = [&](int channel) {
+                        const auto* at =
+                            reinterpret_cast<png_const_bytep>(&noise[((pixel * channels) + channel) * bytes]);
+                        return ((at[0] * 256) + at[bytes - 1]) / 65535.0;
+                    };
+                    const int step = channels / 3;
+                    const vec4 expected(value(0), value(step), value(2 * step),
+                                        channels % 2 == 0 ? value(channels - 1) : 1);
+                    ASSERT_TRUE(near(image.at({pixel % width, pixel / width}), expected, 0.5 / 255))
+                        << type << ' ' << filter << ' ' << bytes << ' ' << interlace;
+                }
+            }
+        }
+    }
+}
+
+TEST(Png, OneColorCanBeClear) {
+    for (const int type : {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_RGB}) {
+        const Image image =
+            decode(make_png({.color_type = type, .depth = 8, .row = "abcabd", .first_is_clear = true}));
+        EXPECT_EQ(vec2(image.at({0, 0}).a, image.at({1, 0}).a), vec2(0, 1));
+    }
+}
+
+TEST(Png, ADamagedByteIsRefusedOrHarmless) {
+    const std::string file = make_png({PNG_COLOR_TYPE_RGB, 8, "abcdef", PNG_INTERLACE_ADAM7, 9});
+    for (std::size_t at = 0; at < file.size(); ++at) {
+        std::string damaged = file;
+        damaged[at] ^= 0x21;
+        try {
+            EXPECT_EQ(decode(damaged).bytes, decode(file).bytes) << at;
+        } catch (const Error& error) {
+            EXPECT_THAT(error.what(), testing::HasSubstr("picture"));
+        }
+    }
+}
+
+TEST(Webp, ReadsStraightAlphaAndRefusesAFileCutShort) {
+    const std::array<std::uint8_t, 8> pixels{51, 102, 204, 51, 255, 0, 0, 255};
+    std::uint8_t* data = nullptr;
+    const std::size_t size = WebPEncodeLosslessRGBA(pixels.data(), 2, 1, 8, &data);
+    const std::string file(reinterpret_cast<const char*>(data), size);
+    WebPFree(data);
+    EXPECT_TRUE(near(decode(file).at({0, 0}), {0.2, 0.4, 0.8, 0.2}));
+    EXPECT_THAT([&] { decode(file.substr(0, size - 8)); }, throws_error("picture", "WebP", "cut short"));
 }
 
 TEST(Png, RefusesDamagedAndOversizedFiles) {

@@ -121,5 +121,30 @@ TEST(Shapes, RefuseWhatCannotBeRepaired) {
     EXPECT_THAT([&] { return shapes::height_field({heights}); }, throws_error("heights[3]"));
 }
 
+TEST(Mesh, DeformationFollowsVerticesThatSplitAndMerge) {
+    MeshData mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                  .indices = {0, 1, 2, 0, 3, 1},
+                  .influences = 1,
+                  .joints = {0, 1, 2, 3},
+                  .weights = {1, 1, 1, 1}};
+    const std::vector<vec3> by_joint = mesh.positions;
+    mesh.morph_targets = {{.positions = {{0, 0, 0}, {0, 0, 0}, {0, -1, -1}, {0, 0, 0}}}};
+    generate_normals(mesh, 0);
+    validate(mesh);
+    ASSERT_EQ(mesh.positions.size(), 6);
+    for (std::size_t vertex = 0; vertex < 6; ++vertex) {
+        EXPECT_EQ(mesh.positions[vertex], by_joint.at(mesh.joints[vertex]));
+    }
+    EXPECT_TRUE(near(mesh.normals[0] + mesh.morph_targets[0].normals.at(0), {0, 1, 0}));
+
+    mesh.normals.clear();
+    mesh.morph_targets[0].normals.clear();
+    mesh.joints[0] = 9;
+    deduplicate_vertices(mesh);
+    EXPECT_EQ(mesh.positions.size(), 5);
+    mesh.weights[1] = 0.5F;
+    EXPECT_THAT([&] { validate(mesh); }, throws_error("vertex 1", "add up to 1"));
+}
+
 } // namespace
 } // namespace tessera::test

@@ -162,9 +162,20 @@ TEST_F(Obj, SeparateMapsAreCombined) {
     EXPECT_TRUE(near(model.meshes[0].primitives[0].geometry.tangents.at(0), {1, 0, 0, 1}));
 }
 
+TEST_F(Obj, LinesAndPointsArePrimitivesOfTheirOwn) {
+    const ModelData model = load("s 1\nl 1 2 3\nf 1 2 3 4\np 4 -2\nl 3 4");
+    const std::vector<ModelData::Primitive>& parts = model.meshes.at(0).primitives;
+    ASSERT_EQ(parts.size(), 3);
+    EXPECT_EQ(parts[0].geometry.topology, Topology::lines);
+    EXPECT_THAT(parts[0].geometry.indices, ElementsAre(0, 1, 1, 2, 2, 3));
+    EXPECT_EQ(parts[1].geometry.triangle_count(), 2);
+    EXPECT_EQ(parts[2].geometry.topology, Topology::points);
+    EXPECT_THAT(parts[2].geometry.positions, ElementsAre(vec3(0, 1, 0), vec3(1, 1, 0)));
+}
+
 TEST_F(Obj, WhatIsMissingIsAWarning) {
-    EXPECT_THAT(load("mtllib lost.mtl\nusemtl gold\nf 1 2 3\nl 1 2").warnings,
-                ElementsAre(HasSubstr("lines"), HasSubstr("lost.mtl"), HasSubstr("gold")));
+    EXPECT_THAT(load("mtllib lost.mtl\nusemtl gold\nf 1 2 3\ncurv 0 1 1 2").warnings,
+                ElementsAre(HasSubstr("curves"), HasSubstr("lost.mtl"), HasSubstr("gold")));
     folder.write("a.gif", "GIF89a");
     folder.write("cut.png", png_of({vec4(1)}).substr(0, 45));
     const ModelData model = with_material("Kd 0 1 0\nNs high\nmap_Kd lost.png\nmap_Ke a.gif\nmap_d cut.png");

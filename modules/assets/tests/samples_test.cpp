@@ -7,10 +7,16 @@ namespace {
 namespace fs = std::filesystem;
 
 void expect_usable(const ModelData& model) {
+    for (const Animation& clip : model.animations) {
+        ModelPose pose = rest_pose(model.nodes);
+        sample(clip, clip.duration / 3, pose);
+        EXPECT_TRUE(std::isfinite(glm::length(compute_bounds(model, pose).size())));
+    }
     for (const ModelData::Mesh& mesh : model.meshes) {
         for (const ModelData::Primitive& primitive : mesh.primitives) {
             validate(primitive.geometry);
-            EXPECT_FALSE(build_clusters(primitive.geometry).clusters.empty());
+            EXPECT_EQ(build_clusters(primitive.geometry).clusters.empty(),
+                      primitive.geometry.topology != Topology::triangles);
             const ModelData::Material& material = model.materials.at(primitive.material.value());
             for (const ModelData::Map& map :
                  {material.base_color_map, material.normal_map, material.emissive_map}) {
@@ -33,7 +39,8 @@ TEST(Samples, EveryModelLoadsOrNamesWhatItRequires) {
             expect_usable(load_model(path));
             ++loaded;
         } catch (const Error& error) {
-            EXPECT_THAT(error.what(), testing::ContainsRegex("extensionsRequired|minVersion"));
+            EXPECT_THAT(error.what(),
+                        testing::ContainsRegex("not supported: (KHR_texture_basisu|FAKE_)|minVersion"));
         }
     }
     EXPECT_GT(loaded, 100);
@@ -47,6 +54,29 @@ TEST(Samples, TriangleCountsAreThoseOfTheFiles) {
     EXPECT_EQ(triangles("gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb"), 15452);
     EXPECT_EQ(triangles("gltf/Box/glTF-Embedded/Box.gltf"), 12);
     EXPECT_EQ(triangles("obj/boot/boot.obj"), 39906);
+}
+
+TEST(Samples, CompressedCopiesMatchPlainOnesInMotion) {
+    TESSERA_SKIP_WITHOUT_SAMPLES();
+    for (const auto& [name, copy] :
+         {std::pair("Box", "Draco"), {"CesiumMan", "Draco"}, {"AnimatedMorphCube", "Quantized"}}) {
+        SCOPED_TRACE(name);
+        const fs::path folder = sample_assets() / "gltf" / name;
+        const ModelData plain = load_model((folder / "glTF-Binary" / name).concat(".glb"));
+        const ModelData packed = load_model(((folder / "glTF-").concat(copy) / name).concat(".gltf"));
+        EXPECT_EQ(count_triangles(packed), count_triangles(plain));
+        for (const float seconds : {0.0F, 0.4F, 1.3F, 3.0F}) {
+            const auto bounds = [&](const ModelData& model) {
+                ModelPose pose = rest_pose(model.nodes);
+                for (const Animation& clip : model.animations) {
+                    sample(clip, seconds, pose);
+                }
+                return compute_bounds(model, pose);
+            };
+            EXPECT_TRUE(near(bounds(packed).min, bounds(plain).min, 0.01));
+            EXPECT_TRUE(near(bounds(packed).max, bounds(plain).max, 0.01));
+        }
+    }
 }
 
 TEST(Samples, GeneratedTangentsMatchAnExportersOwn) {

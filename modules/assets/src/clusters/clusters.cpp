@@ -5,6 +5,7 @@
 
 #include "clusters/distance.hpp"
 #include "clusters/patch.hpp"
+#include "clusters/relax.hpp"
 #include "clusters/simplify.hpp"
 #include "mesh/vertices.hpp"
 #include "tessera/core/parallel.hpp"
@@ -65,17 +66,37 @@ private:
         const Patch patch = make_patch(*mesh_, indices_of(roots_));
         const float base_error = enclose(roots_).error;
         const std::vector<std::uint8_t> unlocked(patch.vertices.size());
+        Relaxer relaxer(patch);
         std::vector<std::uint32_t> indices = patch.indices;
         while (indices.size() >= fewest_triangles_to_halve * 3) {
             std::optional<Simplified> simplified = simplify(*mesh_, probes_, patch, indices, unlocked);
             if (!simplified) {
                 return;
             }
+            const float distance = relax_if_closer(patch, relaxer, *simplified);
             const std::array groups{roots_};
-            const std::array parts{replacement(roots_, patch, *simplified, base_error)};
+            const std::array parts{replacement(roots_, patch, *simplified, base_error + distance)};
             replace_roots(groups, parts);
             indices = std::move(simplified->indices);
         }
+    }
+
+    /// Returns how far the triangles then lie from the patch.
+    float relax_if_closer(const Patch& patch, Relaxer& relaxer, Simplified& simplified) const {
+        const float distance = distance_in_any_pose(patch, simplified.indices);
+        // Vertices need unused ones to slide to, and those that paint the surface must stay. Nothing is
+        // gained where shading or textures decide the error.
+        if (simplified.indices.size() * 3 > patch.indices.size() || !mesh_->colors.empty() ||
+            distance <= simplified.appearance_error) {
+            return distance;
+        }
+        std::vector<std::uint32_t> relaxed = relaxer.relax(simplified.indices);
+        const float closer = distance_in_any_pose(patch, relaxed);
+        if (closer < distance) {
+            // Both errors come from interpolating across the largest triangles, so they shrink together.
+            simplified = {std::move(relaxed), simplified.appearance_error * closer / distance};
+        }
+        return std::min(closer, distance);
     }
 
     /// The clusters that replace a group, or none if it cannot be simplified.
@@ -83,15 +104,18 @@ private:
         const Patch patch = make_patch(*mesh_, indices_of(group));
         const std::optional<Simplified> simplified = simplify(
             *mesh_, probes_, patch, patch.indices, gather(borders, gather(positions_, patch.vertices)));
-        return simplified ? replacement(group, patch, *simplified, enclose(group).error) : ClusteredMesh{};
+        if (!simplified) {
+            return {};
+        }
+        return replacement(group, patch, *simplified,
+                           enclose(group).error + distance_in_any_pose(patch, simplified->indices));
     }
 
-    /// `patch_error` is how far the patch's own triangles lie from the original.
+    /// `distance` is how far the simplified triangles lie from the original.
     [[nodiscard]] ClusteredMesh replacement(const Group& group, const Patch& patch,
-                                            const Simplified& simplified, float patch_error) const {
+                                            const Simplified& simplified, float distance) const {
         LodError lod = enclose(group);
-        lod.error = std::max({lod.error, simplified.appearance_error,
-                              patch_error + distance_in_any_pose(patch, simplified.indices)});
+        lod.error = std::max({lod.error, simplified.appearance_error, distance});
         ClusteredMesh part = split_patch(patch, simplified.indices);
         for (Cluster& cluster : part.clusters) {
             cluster.self = lod;
@@ -137,13 +161,23 @@ private:
     }
 
     [[nodiscard]] std::vector<Group> partition_roots() const {
+        // Clusters that share a position are neighbours, so the hub of a fan would make the time quadratic.
+        constexpr std::uint8_t most_sharers = 32;
+        std::vector<std::uint8_t> sharers(positions_.size());
         std::vector<std::uint32_t> positions;
         std::vector<std::uint32_t> counts;
         for (const std::uint32_t cluster : roots_) {
+            const std::size_t start = positions.size();
             for (const std::uint32_t vertex : vertices_of(cluster)) {
-                positions.push_back(positions_[vertex]);
+                if (std::uint8_t& count = sharers[positions_[vertex]]; count < most_sharers) {
+                    ++count;
+                    positions.push_back(positions_[vertex]);
+                }
             }
-            counts.push_back(result_->clusters[cluster].vertex_count);
+            if (positions.size() == start) { // no cluster may be empty
+                positions.push_back(positions_[vertices_of(cluster)[0]]);
+            }
+            counts.push_back(static_cast<std::uint32_t>(positions.size() - start));
         }
         std::vector<std::uint32_t> group_of(roots_.size());
         std::vector<Group> groups(meshopt_partitionClusters(

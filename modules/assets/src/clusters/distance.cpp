@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -27,15 +28,18 @@ float squared_distance_to_edge(const vec3& from_start, const vec3& edge) {
 float squared_distance(const vec3& point, const Triangle& triangle) {
     const auto& [a, b, c] = triangle;
     const vec3 normal = glm::cross(b - a, c - a);
-    const auto inside = [&](const vec3& start, const vec3& end) {
-        return glm::dot(glm::cross(end - start, point - start), normal) > 0;
+    const float area = squared(normal);
+    float nearest = infinity; // the nearest point is on an edge that the point is outside of, if there is any
+    const auto try_edge = [&](const vec3& from_start, const vec3& edge) {
+        if (area == 0 || glm::dot(glm::cross(edge, from_start), normal) <= 0) {
+            nearest = std::min(nearest, squared_distance_to_edge(from_start, edge));
+        }
     };
-    if (inside(a, b) && inside(b, c) && inside(c, a) && squared(normal) > 0) {
-        const float height = glm::dot(point - a, normal);
-        return height * height / squared(normal);
-    }
-    return std::min({squared_distance_to_edge(point - a, b - a), squared_distance_to_edge(point - b, c - b),
-                     squared_distance_to_edge(point - c, a - c)});
+    try_edge(point - a, b - a);
+    try_edge(point - b, c - b);
+    try_edge(point - c, a - c);
+    const float height = glm::dot(point - a, normal);
+    return nearest < infinity ? nearest : height * height / area;
 }
 
 /// Eight boxes, laid out by axis so that the compiler tests them together.
@@ -52,10 +56,17 @@ struct Boxes {
         }
     }
 
-    void include(std::size_t box, const vec3& box_low, const vec3& box_high) {
+    void set(std::size_t box, const vec3& box_low, const vec3& box_high) {
         for (int axis = 0; axis < 3; ++axis) {
-            low[axis][box] = std::min(low[axis][box], box_low[axis]);
-            high[axis][box] = std::max(high[axis][box], box_high[axis]);
+            low[axis][box] = box_low[axis];
+            high[axis][box] = box_high[axis];
+        }
+    }
+
+    void enclose(std::size_t box, const Boxes& children) {
+        for (int axis = 0; axis < 3; ++axis) {
+            low[axis][box] = std::ranges::min(children.low[axis]);
+            high[axis][box] = std::ranges::max(children.high[axis]);
         }
     }
 
@@ -85,25 +96,28 @@ public:
         }
         for (std::size_t index = 0; index < triangles.size(); ++index) {
             const auto& [a, b, c] = triangles[index];
-            const vec3 low = glm::min(a, glm::min(b, c));
-            const vec3 high = glm::max(a, glm::max(b, c));
-            std::size_t box = index;
-            for (std::vector<Boxes>& level : levels_) {
-                level[box / Boxes::count].include(box % Boxes::count, low, high);
-                box /= Boxes::count;
+            levels_[0][index / Boxes::count].set(index % Boxes::count, glm::min(a, glm::min(b, c)),
+                                                 glm::max(a, glm::max(b, c)));
+        }
+        for (std::size_t level = 1; level < levels_.size(); ++level) {
+            for (std::size_t index = 0; index < levels_[level - 1].size(); ++index) {
+                levels_[level][index / Boxes::count].enclose(index % Boxes::count, levels_[level - 1][index]);
             }
         }
     }
 
-    void include(const vec3& point) {
+    /// Returns a triangle no farther from the point than the farthest distance. The search starts at `hint`.
+    std::size_t include(const vec3& point, std::size_t hint) {
+        last_ = hint;
         float nearest = squared_distance(point, triangles_[last_]);
-        // Outwards from the last point's triangle, since points come in order too.
+        // Outwards from the hint, since triangles come in order.
         std::size_t searched = last_;
         for (std::size_t level = 0; level < levels_.size() && nearest > farthest_; ++level) {
             search(point, level, searched / Boxes::count, searched % Boxes::count, nearest);
             searched /= Boxes::count;
         }
         farthest_ = std::max(farthest_, nearest);
+        return last_;
     }
 
     [[nodiscard]] float squared_farthest() const { return farthest_; }
@@ -111,21 +125,28 @@ public:
 private:
     void search(const vec3& point, std::size_t level, std::size_t node, std::size_t skipped, float& nearest) {
         const Boxes::Lanes distances = levels_[level][node].squared_distances(point);
-        // Only a box within the farthest distance can end the search early, so those go first.
-        const float close = farthest_;
-        for (const bool close_pass : {true, false}) {
-            for (std::size_t box = 0; box < Boxes::count && nearest > close; ++box) {
-                if (distances[box] >= nearest || (distances[box] <= close) != close_pass || box == skipped) {
-                    continue;
-                }
-                const std::size_t child = (node * Boxes::count) + box;
-                if (level > 0) {
-                    search(point, level - 1, child, Boxes::count, nearest);
-                } else if (const float distance = squared_distance(point, triangles_[child]);
-                           distance < nearest) {
-                    nearest = distance;
-                    last_ = child;
-                }
+        // Only a box within the farthest distance can end the search early, so those go first. Masks spare
+        // a branch for each box, which could not be predicted.
+        unsigned close = 0;
+        unsigned possible = 0;
+        for (unsigned box = 0; box < Boxes::count; ++box) {
+            close |= unsigned{distances[box] <= farthest_} << box;
+            possible |= unsigned{distances[box] < nearest} << box;
+        }
+        possible &= ~(1U << skipped);
+        for (unsigned queue = (possible & close) | ((possible & ~close) << Boxes::count);
+             queue != 0 && nearest > farthest_; queue &= queue - 1) {
+            const std::size_t box = std::countr_zero(queue) % Boxes::count;
+            const std::size_t child = (node * Boxes::count) + box;
+            if (distances[box] >= nearest) {
+                continue;
+            }
+            if (level > 0) {
+                search(point, level - 1, child, Boxes::count, nearest);
+            } else if (const float distance = squared_distance(point, triangles_[child]);
+                       distance < nearest) {
+                nearest = distance;
+                last_ = child;
             }
         }
     }
@@ -136,13 +157,58 @@ private:
     float farthest_;
 };
 
-/// Where a thin part is farthest from whatever holds its ends.
-vec3 middle_of_longest_edge(const Triangle& triangle) {
+/// Its middle is where a thin part is farthest from whatever holds its ends. Returns its first corner.
+std::size_t longest_edge(const Triangle& triangle) {
     const auto& [a, b, c] = triangle;
     if (squared(b - a) >= std::max(squared(c - b), squared(a - c))) {
-        return (a + b) * 0.5F;
+        return 0;
     }
-    return (squared(c - b) >= squared(a - c) ? b + c : a + c) * 0.5F;
+    return squared(c - b) >= squared(a - c) ? 1 : 2;
+}
+
+/// Tells whether an edge was met lately, as the two triangles that share it are seldom far apart in a list.
+class RecentEdges {
+public:
+    bool is_new(std::uint32_t first, std::uint32_t second) {
+        const std::uint64_t edge = (std::uint64_t{std::min(first, second)} << 32U) | std::max(first, second);
+        return std::exchange(edges_[((first + second) * 31 + (first ^ second)) % edges_.size()], edge) !=
+               edge;
+    }
+
+private:
+    std::array<std::uint64_t, 1024> edges_{};
+};
+
+/// The squared distance from the fine surface to the coarse one.
+float farthest_lost(std::span<const std::uint32_t> fine, std::span<const Triangle> fine_triangles,
+                    std::span<const std::uint32_t> coarse, std::span<const Triangle> coarse_triangles,
+                    std::size_t vertex_count) {
+    constexpr float rounding = 1e-6F;
+    FarthestPoint lost(coarse_triangles, rounding * rounding);
+    constexpr std::size_t unknown = ~std::size_t{0};
+    std::vector<std::size_t> near(vertex_count, unknown); // a coarse triangle that is near enough
+    for (std::size_t corner = 0; corner < coarse.size(); ++corner) {
+        near[coarse[corner]] = corner / 3;
+    }
+    std::size_t hint = 0;
+    for (std::size_t corner = 0; corner < fine.size(); ++corner) {
+        std::size_t& triangle = near[fine[corner]];
+        hint = triangle =
+            triangle == unknown ? lost.include(fine_triangles[corner / 3][corner % 3], hint) : triangle;
+    }
+    RecentEdges edges;
+    for (std::size_t index = 0; index < fine_triangles.size(); ++index) {
+        const Triangle& triangle = fine_triangles[index];
+        const std::size_t start = longest_edge(triangle);
+        const std::size_t end = (start + 1) % 3;
+        const std::uint32_t first = fine[(index * 3) + start];
+        const std::uint32_t second = fine[(index * 3) + end];
+        // A triangle is convex: if it is near both ends of an edge, it is near all of it.
+        if (near[first] != near[second] && edges.is_new(first, second)) {
+            lost.include((triangle[start] + triangle[end]) * 0.5F, near[first]);
+        }
+    }
+    return lost.squared_farthest();
 }
 
 } // namespace
@@ -167,25 +233,23 @@ float surface_distance(std::span<const vec3> positions, std::span<const std::uin
     const std::vector<Triangle> fine_triangles = triangles_of(fine);
     const std::vector<Triangle> coarse_triangles = triangles_of(coarse);
 
-    std::vector<std::uint8_t> settled(positions.size()); // measured, or on both surfaces
-    for (const std::uint32_t vertex : coarse) {
-        settled[vertex] = 1;
-    }
-    constexpr float rounding = 1e-6F;
-    FarthestPoint lost(coarse_triangles, rounding * rounding);
+    FarthestPoint gained(fine_triangles,
+                         farthest_lost(fine, fine_triangles, coarse, coarse_triangles, positions.size()));
+    std::vector<std::size_t> touching(positions.size()); // for each vertex, a fine triangle
     for (std::size_t corner = 0; corner < fine.size(); ++corner) {
-        if (std::exchange(settled[fine[corner]], 1) == 0) {
-            lost.include(fine_triangles[corner / 3][corner % 3]);
+        touching[fine[corner]] = corner / 3;
+    }
+    RecentEdges edges;
+    for (std::size_t index = 0; index < coarse_triangles.size(); ++index) {
+        const Triangle& triangle = coarse_triangles[index];
+        const std::size_t start = longest_edge(triangle);
+        const std::size_t end = (start + 1) % 3;
+        const std::uint32_t first = coarse[(index * 3) + start];
+        const std::size_t hint =
+            gained.include((triangle[0] + triangle[1] + triangle[2]) * (1.0F / 3), touching[first]);
+        if (edges.is_new(first, coarse[(index * 3) + end])) {
+            gained.include((triangle[start] + triangle[end]) * 0.5F, hint);
         }
-    }
-    for (const Triangle& triangle : fine_triangles) {
-        lost.include(middle_of_longest_edge(triangle));
-    }
-
-    FarthestPoint gained(fine_triangles, lost.squared_farthest());
-    for (const Triangle& triangle : coarse_triangles) {
-        gained.include((triangle[0] + triangle[1] + triangle[2]) * (1.0F / 3));
-        gained.include(middle_of_longest_edge(triangle));
     }
     return std::sqrt(gained.squared_farthest()) * scale * sampling_margin;
 }

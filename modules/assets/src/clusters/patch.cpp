@@ -147,17 +147,37 @@ void sort_into_runs(std::span<PlacedTriangle> triangles, std::size_t run) {
     });
 }
 
-std::vector<PlacedTriangle> place_triangles(const MeshData& mesh, std::span<const std::uint32_t> indices) {
+/// The same triangles, in an order in which each run of `run` lies together.
+std::vector<std::uint32_t> in_runs(std::span<const vec3> positions, std::span<const std::uint32_t> indices,
+                                   std::size_t run) {
     std::vector<PlacedTriangle> triangles(indices.size() / 3);
     parallel_ranges(triangles.size(), chunk_triangles, [&](std::size_t begin, std::size_t end) {
         for (std::size_t triangle = begin; triangle < end; ++triangle) {
             const auto third = [&](std::size_t corner) {
-                return mesh.positions[indices[(triangle * 3) + corner]] * (1.0F / 3);
+                return positions[indices[(triangle * 3) + corner]] * (1.0F / 3);
             };
             triangles[triangle] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(triangle)};
         }
     });
-    return triangles;
+    sort_into_runs(triangles, run);
+    std::vector<std::uint32_t> sorted(indices.size());
+    parallel_ranges(triangles.size(), chunk_triangles, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            std::copy_n(&indices[std::size_t{triangles[index].triangle} * 3], 3, &sorted[index * 3]);
+        }
+    });
+    return sorted;
+}
+
+/// Growing a cluster looks at every triangle around its vertices, which is quadratic at the hub of a fan.
+bool has_large_fans(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
+    constexpr std::uint64_t most_mean_neighbours = 100; // a grid has 6
+    std::vector<std::uint32_t> uses(vertex_count);
+    std::uint64_t pairs = 0;
+    for (const std::uint32_t vertex : indices) {
+        pairs += uses[vertex]++;
+    }
+    return pairs * 2 > indices.size() * most_mean_neighbours;
 }
 
 } // namespace
@@ -184,7 +204,10 @@ Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices) {
 
 ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices) {
     ClusteredMesh result;
-    if (!try_add_cluster(result, patch.positions, indices)) {
+    if (indices.size() <= std::size_t{3} * max_cluster_triangles ||
+        has_large_fans(indices, patch.positions.size())) {
+        add_runs(result, patch.positions, in_runs(patch.positions, indices, max_cluster_triangles));
+    } else {
         add_clusters(result, patch.positions, indices);
     }
     result.vertices = gather(patch.vertices, result.vertices);
@@ -196,17 +219,13 @@ ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> in
     if (try_add_cluster(result, mesh.positions, indices)) {
         return result;
     }
-    std::vector<PlacedTriangle> triangles = place_triangles(mesh, indices);
-    sort_into_runs(triangles, split == Split::by_place ? max_cluster_triangles : chunk_triangles);
+    const std::vector<std::uint32_t> sorted =
+        in_runs(mesh.positions, indices, split == Split::by_place ? max_cluster_triangles : chunk_triangles);
 
-    std::vector<ClusteredMesh> parts(divide_up(triangles.size(), chunk_triangles));
+    std::vector<ClusteredMesh> parts(divide_up(sorted.size(), chunk_triangles * 3));
     parallel_for(parts.size(), [&](std::size_t part) {
-        const std::size_t begin = part * chunk_triangles;
-        const std::size_t count = std::min(chunk_triangles, triangles.size() - begin);
-        std::vector<std::uint32_t> chunk(count * 3);
-        for (std::size_t index = 0; index < count; ++index) {
-            std::copy_n(&indices[std::size_t{triangles[begin + index].triangle} * 3], 3, &chunk[index * 3]);
-        }
+        const std::span rest = std::span(sorted).subspan(part * chunk_triangles * 3);
+        const std::span chunk = rest.first(std::min(chunk_triangles * 3, rest.size()));
         if (split == Split::by_place) {
             add_runs(parts[part], mesh.positions, chunk);
         } else {
