@@ -99,9 +99,12 @@ template <typename T>
 void convert(const Accessor::Elements& source, std::span<T> target, std::size_t width,
              std::span<const std::uint32_t> selection = {}) {
     with_type(source.component_type, [&]<typename Stored>(Stored value) {
-        if (std::is_same_v<Stored, T> && source.stride == width * sizeof(T) && source.components == width &&
-            selection.empty()) {
-            std::ranges::copy(source.bytes, std::as_writable_bytes(target).begin());
+        if (source.stride == width * sizeof(Stored) && source.components == width && selection.empty()) {
+            for (std::size_t index = 0; index < target.size();
+                 ++index) { // packed, so the compiler vectorises it
+                std::memcpy(&value, &source.bytes[index * sizeof(value)], sizeof(value));
+                target[index] = static_cast<T>(+value);
+            }
             return;
         }
         for (std::size_t element = 0; element * width < target.size(); ++element) {
@@ -217,8 +220,12 @@ std::vector<std::uint32_t> Accessor::indices(std::size_t limit) const {
     expect_unsigned(json_["componentType"]);
     std::vector<std::uint32_t> values(count());
     read(std::span(values), 1);
-    if (!values.empty() && std::ranges::max(values) >= limit) {
-        json_.fail(fmt::format("index {} is out of range for {} vertices", std::ranges::max(values), limit));
+    std::uint32_t largest = 0;
+    for (const std::uint32_t value : values) { // unlike std::ranges::max, this is vectorised
+        largest = std::max(largest, value);
+    }
+    if (!values.empty() && largest >= limit) {
+        json_.fail(fmt::format("index {} is out of range for {} vertices", largest, limit));
     }
     return values;
 }

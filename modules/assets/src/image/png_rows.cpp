@@ -20,16 +20,13 @@ Lanes load(const std::uint8_t* source) {
     return __builtin_convertvector(bytes, Lanes);
 }
 
-Lanes magnitude(Lanes value) {
-    return value < 0 ? -value : value;
-}
-
+/// Whichever of the three is nearest to left + above - corner. Each pixel waits for the one before, so this
+/// is solved for the fewest steps after `left`: the corner wins only well between the other two.
 Lanes predict_paeth(Lanes left, Lanes above, Lanes corner) {
-    const Lanes off_left = magnitude(above - corner);
-    const Lanes off_above = magnitude(left - corner);
-    const Lanes off_corner = magnitude(left + (above - corner - corner));
-    const Lanes nearer = off_left > off_above ? above : left;
-    return (off_left < off_above ? off_left : off_above) > off_corner ? corner : nearer;
+    const Lanes limit = ((corner * 3) - above) - left;
+    const Lanes low = left < above ? left : above;
+    const Lanes high = left < above ? above : left;
+    return corner + ((~(high > limit) & (low - corner)) | (~(limit > low) & (high - corner)));
 }
 
 template <typename Predict>

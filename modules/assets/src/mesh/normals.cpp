@@ -134,6 +134,9 @@ void repair_normals(MeshData& mesh) {
     std::vector<vec3> computed;
     for (std::size_t vertex = 0; vertex < mesh.normals.size(); ++vertex) {
         vec3& normal = mesh.normals[vertex];
+        if (constexpr float rounding = 1e-6F; std::abs(glm::dot(normal, normal) - 1) < rounding) {
+            continue;
+        }
         normal = direction(normal);
         if (normal == vec3(0)) {
             if (computed.empty()) {
