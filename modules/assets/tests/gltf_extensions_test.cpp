@@ -182,15 +182,19 @@ TEST_F(Meshopt, DecodesEveryModeWithoutTheFallbackFile) {
 }
 
 TEST_F(Meshopt, RefusesParametersThatDoNotFit) {
-    for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
-             {"EXPONENTIAL", "QUATERNION", "multiple of 8"},
-             {"EXPONENTIAL", "SQUARE", "SQUARE"},
-             {R"("byteStride":2)", R"("byteStride":3)", "multiple of 2"},
-             {R"("INDICES")", R"("INDICES","filter":"COLOR")", "only for"},
-             {R"(3,"mode":"TRI)", R"(4,"mode":"TRI)", "multiple of 3"},
-             {R"("count":3)", R"("count":3e9)", "cannot fit"},
-             {R"("byteOffset":36)", R"("byteOffset":35)", "damaged"}}) {
-        EXPECT_THAT([&] { return decoded(2, from, to); }, throws_error("a.GLTF", message));
+    struct Case {
+        std::string from;
+        std::string to;
+        std::string message;
+    };
+    for (const Case& each : std::vector<Case>{{"EXPONENTIAL", "QUATERNION", "multiple of 8"},
+                                              {"EXPONENTIAL", "SQUARE", "SQUARE"},
+                                              {R"("byteStride":2)", R"("byteStride":3)", "multiple of 2"},
+                                              {R"("INDICES")", R"("INDICES","filter":"COLOR")", "only for"},
+                                              {R"(3,"mode":"TRI)", R"(4,"mode":"TRI)", "multiple of 3"},
+                                              {R"("count":3)", R"("count":3e9)", "cannot fit"},
+                                              {R"("byteOffset":36)", R"("byteOffset":35)", "damaged"}}) {
+        EXPECT_THAT([&] { return decoded(2, each.from, each.to); }, throws_error("a.GLTF", each.message));
     }
 }
 

@@ -105,13 +105,15 @@ TEST(Png, UndoesEveryFilterWithAndWithoutInterlacing) {
     std::string noise(std::size_t{width} * height * 8, 0);
     std::ranges::generate(noise,
                           [&] { return static_cast<char>(random() % 6 * 51); }); // few values, for ties
-    for (const auto& [type, channels] : {std::pair(PNG_COLOR_TYPE_GRAY, 1),
-                                         {PNG_COLOR_TYPE_GRAY_ALPHA, 2},
-                                         {PNG_COLOR_TYPE_RGB, 3},
-                                         {PNG_COLOR_TYPE_RGBA, 4}}) {
+    for (const int type :
+         {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA}) {
+        const int channels =
+            ((type & PNG_COLOR_MASK_COLOR) != 0 ? 3 : 1) + ((type & PNG_COLOR_MASK_ALPHA) != 0 ? 1 : 0);
         for (const int filter :
              {PNG_FILTER_NONE, PNG_FILTER_SUB, PNG_FILTER_UP, PNG_FILTER_AVG, PNG_FILTER_PAETH}) {
-            for (const auto& [bytes, interlace] : {std::pair(1, 0), {1, 1}, {2, 0}, {2, 1}}) {
+            for (const ivec2 kind : {ivec2(1, 0), {1, 1}, {2, 0}, {2, 1}}) {
+                const int bytes = kind.x;
+                const int interlace = kind.y;
                 const Image image =
                     decode(make_png({type, bytes * 8, noise, interlace, height, width, filter}));
                 for (std::uint32_t pixel = 0; pixel < width * height; ++pixel) {

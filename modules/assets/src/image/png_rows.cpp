@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
 namespace tessera::codecs::png {
 namespace {
@@ -79,8 +78,9 @@ void RowDecoder::unfilter(const std::uint8_t* source) {
         add([](Lanes left, Lanes, Lanes) { return left; });
         break;
     case up:
-        std::transform(source + 1, source + 1 + row.size(), above_.begin(), row.begin(),
-                       std::plus<std::uint8_t>());
+        std::transform(
+            source + 1, source + 1 + row.size(), above_.begin(), row.begin(),
+            [](std::uint8_t value, std::uint8_t above) { return static_cast<std::uint8_t>(value + above); });
         break;
     case average:
         add([](Lanes left, Lanes above, Lanes) { return (left + above) >> 1; });
