@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 
 namespace tessera::codecs::png {
 namespace {
@@ -20,16 +19,13 @@ Lanes load(const std::uint8_t* source) {
     return __builtin_convertvector(bytes, Lanes);
 }
 
-Lanes magnitude(Lanes value) {
-    return value < 0 ? -value : value;
-}
-
+/// Whichever of the three is nearest to left + above - corner. Each pixel waits for the one before, so this
+/// is solved for the fewest steps after `left`: the corner wins only well between the other two.
 Lanes predict_paeth(Lanes left, Lanes above, Lanes corner) {
-    const Lanes off_left = magnitude(above - corner);
-    const Lanes off_above = magnitude(left - corner);
-    const Lanes off_corner = magnitude(left + (above - corner - corner));
-    const Lanes nearer = off_left > off_above ? above : left;
-    return (off_left < off_above ? off_left : off_above) > off_corner ? corner : nearer;
+    const Lanes limit = ((corner * 3) - above) - left;
+    const Lanes low = left < above ? left : above;
+    const Lanes high = left < above ? above : left;
+    return corner + ((~(high > limit) & (low - corner)) | (~(limit > low) & (high - corner)));
 }
 
 template <typename Predict>
@@ -82,8 +78,9 @@ void RowDecoder::unfilter(const std::uint8_t* source) {
         add([](Lanes left, Lanes, Lanes) { return left; });
         break;
     case up:
-        std::transform(source + 1, source + 1 + row.size(), above_.begin(), row.begin(),
-                       std::plus<std::uint8_t>());
+        std::transform(
+            source + 1, source + 1 + row.size(), above_.begin(), row.begin(),
+            [](std::uint8_t value, std::uint8_t above) { return static_cast<std::uint8_t>(value + above); });
         break;
     case average:
         add([](Lanes left, Lanes above, Lanes) { return (left + above) >> 1; });
