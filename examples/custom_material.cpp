@@ -38,7 +38,8 @@ int main(int argc, char** argv) {
         scene.create({{x, 0.5, 0}}, MeshRenderer{ball, instance});
         x += 1.15F;
     }
-    scene.create({}, MeshRenderer{resources.create_geometry({.mesh = shapes::plane({.size = vec2(30)})})});
+    scene.create({}, MeshRenderer{resources.create_geometry({.mesh = shapes::plane({.size = vec2(30)})}),
+                                  resources.create_pbr({.base_color = {0.3, 0.27, 0.24, 1}})});
     scene.create(Pose::looking_at({0, 2.2, 4}, {0, 0.4, 0}), Camera{.projection = {.fov_degrees = 30}});
     save_image(scene.render({.size = {640, 360}}), argv[1]);
 }

@@ -32,7 +32,7 @@ int main(int argc, char** argv) {
 
     const Frame frame{.packet = {.draws = draws},
                       .lighting = resources.studio_lighting(),
-                      .views = {{.viewpoint = Viewpoint::looking_at({0, 42, 52}, {0, -6, 0}),
+                      .views = {{.viewpoint = Viewpoint::looking_at({0, 42, 54}, {0, -10, 0}),
                                  .background = {{0.02, 0.03, 0.04, 1}}}}};
     save_image(renderer.render(frame, {.size = {640, 360}}), argv[1]);
 }

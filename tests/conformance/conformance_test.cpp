@@ -138,7 +138,11 @@ TEST_F(Samples, MillimetreSpheresStandWhereFilamentShowsThem) {
 TEST_F(Samples, TheHelmetIsAsCloseToCyclesAsOtherRenderersAre) {
     stage("DamagedHelmet");
     const Image traced = reference("blender-cycles");
-    const Image picture = render_bytes(traced.size);
+    frame.settings.samples = 16;
+    const Image srgb = render_bytes(traced.size);
+    const Image picture = paint(srgb.size, [&](uvec2 at) { // Cycles encoded with a plain power
+        return vec4(glm::pow(srgb_to_linear(srgb.at(at)), vec3(1 / 2.2F)), srgb.at(at).a);
+    });
     const auto error = [&](const Image& image) {
         return mean_difference(
             paint(traced.size, [&](uvec2 at) { return (traced.at(at).a == 1 ? image : traced).at(at); }),
@@ -189,7 +193,8 @@ TEST_F(Samples, ComputeAndHardwareAgreeOnEveryOne) {
     frame.lighting = resources.studio_lighting();
     frame.settings.shadows = false; // they always come from the compute rasteriser
     int compared = 0;
-    for (const fs::path file : fs::recursive_directory_iterator(root)) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root)) {
+        const fs::path& file = entry.path();
         if (file.extension() != ".glb" && file.extension() != ".gltf" && file.extension() != ".obj") {
             continue;
         }

@@ -270,6 +270,13 @@ TEST_F(Raster, AFrameThatOutgrowsItsListsIsRedone) {
             {.geometry = tile, .transform = compose({center, 0}, glm::angleAxis(pi / 2, vec3(1, 0, 0)))});
     }
     in_each_mode([&] { EXPECT_TRUE(is_all(render(), white)); });
+
+    // Each pixel has a triangle of its own in the hardware's queue.
+    clear();
+    add(shapes::plane({vec2(2), uvec2(300)}), unlit(white),
+        compose(dvec3(0), glm::angleAxis(pi / 2, vec3(1, 0, 0))));
+    frame.settings.raster = RasterMode::hardware;
+    EXPECT_TRUE(is_all(render(uvec2(299)), white));
 }
 
 TEST_F(Raster, EmptyAndDegenerateThingsDrawNothing) {

@@ -92,20 +92,22 @@ TEST_F(Shadows, OfAPointFallOnEverySide) {
         add_ball({{1.5F * std::cos(angle), 0.9F, 1.5F * std::sin(angle)}, 0.35F});
     }
     add_ball({{0, 1, 0.1F}, 0.25F});
+    frame.settings.shadow_map_size = 1024; // so that the filter is narrower than a quarter of these balls
     frame.lighting.lights = {{{.type = LightType::point, .intensity = 30, .casts_shadows = true}, {0, 2, 0}}};
     look({0, 8, 4}, {0, 0, 0});
     expect_exact_shadows();
 }
 
 TEST_F(Shadows, OfTheSunHoldStillWhileTheCameraMoves) {
-    add(shapes::cube(), matte(), compose({0, 3, 0}, random_rotation()));
-    add_sun({0.3F, -1, 0.2F}, pi, true);
-    frame.settings.shadow_map_size = 256; // coarse, so that any crawling shows
-    // From below the cube, looking down. Moving by whole pixels shifts the floor's picture and nothing else.
-    const double pixel_size = 2 * 2.0 / 96;
+    // The cube is above the camera, and its shadow to one side, clear of the seams between cascades.
+    add(shapes::cube(vec3(3)), matte(), compose({0, 30, 8.5}, random_rotation()));
+    add_sun({0, -1, 0}, pi, true);
+    frame.settings.shadow_map_size = 128; // coarse, so that any crawling shows
+    // Moving by whole pixels shifts the floor's picture and nothing else.
+    const double pixel_size = 2 * 20.0 / 96;
     const auto picture_at = [&](std::uint32_t shift) {
         view().viewpoint = {
-            {0.9 + shift * pixel_size, 2, 0.6}, glm::angleAxis(-pi / 2, vec3(1, 0, 0)), {.fov_degrees = 90}};
+            {shift * pixel_size, 20, 0}, glm::angleAxis(-pi / 2, vec3(1, 0, 0)), {.fov_degrees = 90}};
         return render(uvec2(96));
     };
     const auto lit_share = [&](std::uint32_t shift) {
@@ -121,7 +123,7 @@ TEST_F(Shadows, OfTheSunHoldStillWhileTheCameraMoves) {
             PixelFormat::rgba32f);
     };
     const Image first = lit_share(0);
-    EXPECT_LT(average(first).r, 0.95F);
+    EXPECT_LT(first.at({28, 68}).r, 0.01F);
     for (const std::uint32_t shift : {1U, 2U, 7U, 13U}) {
         EXPECT_EQ(count_different(lit_share(shift), first, 0.03F), 0) << shift << " pixels";
     }

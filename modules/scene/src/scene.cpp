@@ -192,7 +192,9 @@ Frame Scene::frame(uvec2 size) {
 
 Image Scene::render(const TargetDesc& desc) {
     impl_->texture_targets.clear(); // a still shares no history
-    return impl_->renderer.render(impl_->draw_textures(frame(desc.size), 0, &Renderer::draw), desc);
+    Frame still = frame(desc.size);
+    still.settings.samples = settings.samples.value_or(samples_in_a_still); // for the textures too
+    return impl_->renderer.render(impl_->draw_textures(std::move(still), 0, &Renderer::draw), desc);
 }
 
 void Scene::draw(Target& target, float time_step) {
