@@ -20,8 +20,7 @@ json read_json(const fs::path& path) {
     return json::parse(std::ifstream(path));
 }
 
-/// At half its size, which evens out the noise of lossy compression.
-Image load_reference(const fs::path& path) {
+Image load_webp(const fs::path& path) {
     const MappedFile file(path);
     const auto* data = reinterpret_cast<const std::uint8_t*>(file.bytes().data());
     ivec2 size(0);
@@ -29,6 +28,11 @@ Image load_reference(const fs::path& path) {
     Image full = Image::blank(size);
     WebPDecodeRGBAInto(data, file.bytes().size(), reinterpret_cast<std::uint8_t*>(full.bytes.data()),
                        full.bytes.size(), 4 * size.x);
+    return full;
+}
+
+/// Evens out the noise of lossy compression.
+Image halve(const Image& full) {
     return paint(full.size / 2U, [&](uvec2 pixel) {
         const uvec2 first = 2U * pixel;
         return (full.at(first) + full.at(first + uvec2(1, 0)) + full.at(first + uvec2(0, 1)) +
@@ -85,18 +89,24 @@ protected:
         frame.lighting.environment =
             scenario["lightingIncluded"].get<bool>()
                 ? resources.load_environment(root / "environments" / scenario["lighting"].get<std::string>())
-                : uniform_environment(0.8F);
+                : uniform_environment(0.5F);
         if (!scenario["model"].is_null()) {
             instances.add(*resources.load_model(root / scenario["model"].get<std::string>()));
         }
     }
 
     Image reference(const std::string& renderer_name) {
-        return keep(load_reference(root / scenario["images"][renderer_name].get<std::string>()));
+        const Image full = load_webp(root / scenario["images"][renderer_name].get<std::string>());
+        reference_size = full.size;
+        return keep(halve(full));
     }
+
+    /// Made in the same way as the last reference.
+    Image own_picture() { return keep(halve(renderer.render(frame, {reference_size}))); }
 
     fs::path root = sample_assets();
     json scenario;
+    uvec2 reference_size{0};
 };
 
 class Fidelity : public Samples, public testing::WithParamInterface<const char*> {};
@@ -104,7 +114,7 @@ class Fidelity : public Samples, public testing::WithParamInterface<const char*>
 TEST_P(Fidelity, HasTheOutlineAndMarksOfFilamentsPicture) {
     stage(GetParam());
     const Image expected = reference("filament");
-    const Image picture = render_bytes(expected.size);
+    const Image picture = own_picture();
     EXPECT_GT(overlap(picture, expected), 0.97F);
     EXPECT_LE(worst_block_of_wrong_hues(picture, expected), wrong_hues_allowed);
     EXPECT_LE(worst_block_of_wrong_hues(expected, picture), wrong_hues_allowed);
@@ -132,14 +142,13 @@ TEST_F(Samples, MillimetreSpheresStandWhereFilamentShowsThem) {
             return image.at(pixel).b < 0.7F * image.at(pixel).r ? white : nothing;
         });
     };
-    EXPECT_GT(overlap(gold(render_bytes(expected.size)), gold(expected)), 0.8F);
+    EXPECT_GT(overlap(gold(own_picture()), gold(expected)), 0.8F);
 }
 
 TEST_F(Samples, TheHelmetIsAsCloseToCyclesAsOtherRenderersAre) {
     stage("DamagedHelmet");
     const Image traced = reference("blender-cycles");
-    frame.settings.samples = 16;
-    const Image srgb = render_bytes(traced.size);
+    const Image srgb = own_picture();
     const Image picture = paint(srgb.size, [&](uvec2 at) { // Cycles encoded with a plain power
         return vec4(glm::pow(srgb_to_linear(srgb.at(at)), vec3(1 / 2.2F)), srgb.at(at).a);
     });
@@ -156,7 +165,7 @@ TEST_F(Samples, TheSkyMatchesCycles) {
     stage("MetalRoughSpheres-HDR"); // its model is not among the samples, and leaves the top rows free
     view().background.sky = true;
     const Image traced = reference("blender-cycles");
-    const Image picture = render_bytes(traced.size);
+    const Image picture = own_picture();
     EXPECT_TRUE(shows(
         picture, [&](uvec2 pixel) { return pixel.y < 8 ? std::optional(traced.at(pixel)) : std::nullopt; },
         0.04F, 20));
