@@ -2,7 +2,7 @@
 # The libraries are static, so a program also links what they use privately.
 include(CMakeFindDependencyMacro)
 
-foreach(package EnTT fmt glm libdeflate libjpeg-turbo meshoptimizer OpenEXR simdjson TBB)
+foreach(package draco EnTT fmt glm libdeflate libjpeg-turbo meshoptimizer OpenEXR simdjson TBB WebP)
     find_dependency(${package} CONFIG)
 endforeach()
 find_dependency(PNG)

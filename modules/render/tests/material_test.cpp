@@ -59,9 +59,13 @@ TEST_F(Textures, ASlantedTextureStaysSharpAcrossItsSlope) {
 
 TEST_F(Textures, WrapModesRepeatMirrorAndClamp) {
     const std::vector<vec4> colors{red, green};
-    const std::array<std::pair<Wrap, std::array<int, 8>>, 3> cases{{{Wrap::repeat, {0, 1, 0, 1, 0, 1, 0, 1}},
-                                                                    {Wrap::mirror, {1, 0, 0, 1, 1, 0, 0, 1}},
-                                                                    {Wrap::clamp, {0, 0, 0, 1, 1, 1, 1, 1}}}};
+    struct Case {
+        Wrap wrap;
+        std::array<int, 8> texels;
+    };
+    const std::array<Case, 3> cases{{{Wrap::repeat, {0, 1, 0, 1, 0, 1, 0, 1}},
+                                     {Wrap::mirror, {1, 0, 0, 1, 1, 0, 0, 1}},
+                                     {Wrap::clamp, {0, 0, 0, 1, 1, 1, 1, 1}}}};
     for (const int axis : {0, 1}) {
         TextureMap map = nearest_map(paint(uvec2(2), [&](uvec2 pixel) { return colors[pixel[axis]]; }));
         map.sampling.scale = vec2(4);

@@ -45,10 +45,12 @@ TEST_F(Output, ToneMappersFollowTheirFormulaeAndFloatsStayLinear) {
         PixelFormat::rgba32f);
     add_wall(resources.create_pbr({.base_color_map = nearest_map(colors), .unlit = true}));
     frame.settings.exposure = -1;
-    using Curve = vec3 (*)(const vec3&);
-    for (const auto& [tone_map, curve] : {std::pair<ToneMap, Curve>(ToneMap::neutral, pbr_neutral),
-                                          {ToneMap::aces, hill_aces},
-                                          {ToneMap::linear, [](const vec3& color) { return color; }}}) {
+    struct Case {
+        ToneMap tone_map;
+        vec3 (*curve)(const vec3&);
+    };
+    for (const auto& [tone_map, curve] : {Case{ToneMap::neutral, pbr_neutral}, Case{ToneMap::aces, hill_aces},
+                                          Case{ToneMap::linear, [](const vec3& color) { return color; }}}) {
         frame.settings.tone_map = tone_map;
         EXPECT_TRUE(shows(
             render_bytes(colors.size),

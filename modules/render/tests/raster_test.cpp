@@ -196,7 +196,8 @@ TEST_F(Raster, AMaskShowsWhatIsBehindItBelowTheCutoff) {
         clear();
         add_wall(unlit(blue), -1);
         add(shapes::plane({vec2(2), uvec2(segments)}), masked, compose(dvec3(0), upright));
-        for (const auto& [cutoff, first_column] : {std::pair(0.5F, 32U), std::pair(0.3F, 16U)}) {
+        for (const float cutoff : {0.5F, 0.3F}) {
+            const std::uint32_t first_column = cutoff > 0.4F ? 32 : 16;
             masked->set_state({AlphaMode::mask, cutoff, false, true});
             in_each_mode([&] {
                 EXPECT_TRUE(
