@@ -5,7 +5,6 @@ include(CMakeFindDependencyMacro)
 foreach(package draco EnTT fmt glm libdeflate libjpeg-turbo meshoptimizer OpenEXR simdjson TBB WebP)
     find_dependency(${package} CONFIG)
 endforeach()
-find_dependency(PNG)
 find_dependency(Threads)
 find_dependency(Vulkan 1.3.280)
 
