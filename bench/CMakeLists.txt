@@ -1,7 +1,7 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(tessera_bench forward/forward.cpp harness.cpp main.cpp workloads.cpp)
-target_link_libraries(tessera_bench PRIVATE tessera::tessera nlohmann_json::nlohmann_json)
+add_executable(tessera_bench forward/forward.cpp harness.cpp main.cpp startup.cpp workloads.cpp)
+target_link_libraries(tessera_bench PRIVATE tessera::tessera nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 tessera_set_standards(tessera_bench)
 
 # The baseline shades with the engine's own lighting code, so it alone looks inside the render module.
@@ -10,3 +10,5 @@ target_include_directories(tessera_bench PRIVATE . ${render}/src ${render}/shade
 tessera_compile_shaders(tessera_bench ${CMAKE_CURRENT_SOURCE_DIR}/forward
     SHADERS forward.vert forward.frag
     INCLUDE ${render}/shaders)
+
+add_subdirectory(loading)

@@ -19,8 +19,8 @@ double milliseconds_of(const std::function<void()>& work) {
 
 } // namespace
 
-Bench::Bench(const Options& options, std::string name)
-    : renderer({.device = options.device}), options_(options), name_(std::move(name)) {}
+Bench::Bench(const Options& options, std::string name, float anisotropy)
+    : renderer({options.device, anisotropy}), options_(options), name_(std::move(name)) {}
 
 std::filesystem::path Bench::asset(const std::filesystem::path& name) const {
     if (!std::filesystem::exists(options_.assets / name)) {
@@ -92,16 +92,30 @@ Result Bench::result_of(std::string who, double milliseconds, const Image& pictu
     return {std::move(who), milliseconds, static_cast<double>(covered) / picture.size.x / picture.size.y};
 }
 
-std::optional<Result> Bench::run_filament(const std::string& arguments) const {
+Pipe run_command(const std::string& command) {
+    // NOLINTNEXTLINE(bugprone-command-processor): it starts only the benchmark's own programs
+    Pipe output(popen((command + " 2>/dev/null").c_str(), "r"), pclose);
+    if (!output) {
+        throw Error("cannot run " + command);
+    }
+    return output;
+}
+
+std::optional<std::string> Bench::filament_command() const {
     if (options_.filament.empty()) {
         return std::nullopt;
     }
-    const std::string command = fmt::format("'{}' {} --frames {} {} 2>/dev/null", options_.filament.string(),
-                                            arguments, frame_count(), on_cpu() ? "--device cpu" : "");
-    // NOLINTNEXTLINE(bugprone-command-processor): the peer is a program of the benchmark's own
-    const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
+    return fmt::format("'{}' {}", options_.filament.string(), on_cpu() ? "--device cpu" : "");
+}
+
+std::optional<Result> Bench::run_filament(const std::string& arguments) const {
+    if (!filament_command()) {
+        return std::nullopt;
+    }
+    const Pipe output =
+        run_command(fmt::format("{} {} --frames {}", *filament_command(), arguments, frame_count()));
     std::array<char, 1024> line{};
-    while (output && std::fgets(line.data(), line.size(), output.get()) != nullptr) {
+    while (std::fgets(line.data(), line.size(), output.get()) != nullptr) {
         if (const auto json = nlohmann::json::parse(line.data(), nullptr, false); json.is_object()) {
             return Result{"Filament", json.at("frame_ms"), json.at("coverage")};
         }

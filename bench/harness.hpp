@@ -13,6 +13,9 @@ struct Options {
     std::filesystem::path pictures; ///< a folder for what each side drew, if wanted
     std::string only;               ///< runs just the workloads whose names hold this
     bool passes = false;
+    // Set only in the processes that the start-up workload times.
+    std::filesystem::path first_frame;
+    bool bare_driver = false;
 };
 
 /// What one side of a comparison took, and the share of the picture that it drew on.
@@ -25,7 +28,7 @@ struct Result {
 /// One workload's own renderer, and the means to time and report it.
 class Bench {
 public:
-    Bench(const Options& options, std::string name);
+    Bench(const Options& options, std::string name, float anisotropy);
 
     [[nodiscard]] bool on_cpu() const { return renderer.device().info().kind == gpu::DeviceKind::cpu; }
     /// The path of a sample file. Throws Skip if it is not there.
@@ -38,6 +41,8 @@ public:
     /// The mean time of `frame(n)`, which submits without waiting, so that frames overlap.
     [[nodiscard]] Result time_overlapped(const std::function<void(int)>& frame);
     [[nodiscard]] Result result_of(std::string who, double milliseconds, const Image& picture) const;
+    /// How to start the peer on the same device, if it is built.
+    [[nodiscard]] std::optional<std::string> filament_command() const;
     /// None if the peer is not built or fails.
     [[nodiscard]] std::optional<Result> run_filament(const std::string& arguments) const;
 
@@ -57,6 +62,11 @@ private:
     std::string name_;
 };
 
+using Pipe = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+/// Starts a shell command, and gives its standard output.
+[[nodiscard]] Pipe run_command(const std::string& command);
+
 /// A workload cannot run here, for the reason given.
 struct Skip : std::runtime_error {
     using std::runtime_error::runtime_error;
@@ -65,6 +75,7 @@ struct Skip : std::runtime_error {
 struct Workload {
     const char* name;
     void (*run)(Bench&);
+    float anisotropy = RendererDesc{}.anisotropy;
 };
 
 [[nodiscard]] std::span<const Workload> workloads();

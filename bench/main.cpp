@@ -1,4 +1,4 @@
-#include "harness.hpp"
+#include "startup.hpp"
 
 #include <fmt/format.h>
 
@@ -18,6 +18,10 @@ bench::Options parse(std::span<char*> arguments) {
             options.device.force_cpu = true;
         } else if (name == "--passes") {
             options.passes = true;
+        } else if (name == "--first-frame" && has_value) {
+            options.first_frame = arguments[++index];
+        } else if (name == "--bare-driver") {
+            options.bare_driver = true;
         } else if (name == "--only" && has_value) {
             options.only = arguments[++index];
         } else if (name == "--pictures" && has_value) {
@@ -36,6 +40,11 @@ bench::Options parse(std::span<char*> arguments) {
 
 int main(int argc, char** argv) try {
     bench::Options options = parse({argv, static_cast<std::size_t>(argc)});
+    if (options.bare_driver || !options.first_frame.empty()) {
+        options.bare_driver ? bench::start_bare_driver()
+                            : bench::draw_first_frame(options.device, options.first_frame);
+        return 0;
+    }
     const gpu::DeviceInfo device = gpu::Device(options.device).info();
     options.device.force_cpu = device.kind == gpu::DeviceKind::cpu; // gives the notice only once
     fmt::print("{}, {}; 1920x1080; milliseconds a frame\n\n", device.name, device.driver);
@@ -46,7 +55,7 @@ int main(int argc, char** argv) try {
             continue;
         }
         try {
-            bench::Bench bench(options, workload.name);
+            bench::Bench bench(options, workload.name, workload.anisotropy);
             workload.run(bench);
         } catch (const bench::Skip& reason) {
             fmt::print("| {:<52} | {:8} | {:18} | {:6} | skipped: {}\n", workload.name, "", "", "",

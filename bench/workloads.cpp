@@ -1,5 +1,5 @@
 #include "forward/forward.hpp"
-#include "harness.hpp"
+#include "startup.hpp"
 
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
@@ -223,8 +223,29 @@ void many_lights(Bench& bench) {
     bench.report("1,000 spheres", bench.time_scene(change), unlit);
 }
 
+void crowd(Bench& bench) {
+    const Ref<Model> model =
+        bench.resources.load_model(bench.asset("gltf/CesiumMan/glTF-Binary/CesiumMan.glb"));
+    std::ignore = set_stage(bench, {0, 14, 32}, false);
+    for (int index = 0; index < 1000; ++index) {
+        const dvec3 place = dvec3(index % 40 - 19.5, 0, std::floor(index / 40.0) - 12);
+        ModelInstance& walker = bench.scene.model_instance(bench.scene.add(model, {place}));
+        walker.play(0U, {.speed = 0.8F + 0.01F * static_cast<float>(index % 41)});
+        walker.seek(0.037F * static_cast<float>(index));
+    }
+    for (const bool shadows : {false, true}) {
+        bench.scene.settings.shadows = shadows;
+        bench.report(shadows ? "animated, shadows" : "animated",
+                     bench.time_scene([&](int) { bench.scene.advance(1.0F / 60); }));
+    }
+    bench.report("animated, shadows",
+                 bench.time_overlapped([&](int) { bench.scene.submit(bench.target, 1.0F / 60); }), {},
+                 "frames overlapped");
+}
+
 constexpr std::array all{
-    Workload{"DamagedHelmet", helmet},
+    Workload{"DamagedHelmet", helmet, 1}, // Filament's glTF loader asks for no anisotropy
+    Workload{"DamagedHelmet, 16x anisotropy", helmet},
     Workload{"5,000 spheres", spheres_beside_filament},
     Workload{"10,000 spheres", spheres_beside_forward},
     Workload{"100,000 spheres", many_spheres},
@@ -232,7 +253,9 @@ constexpr std::array all{
     Workload{"1,000,000 static cubes", [](Bench& bench) { static_cubes(bench, 1'000'000); }},
     Workload{"1,000,000 moving cubes", moving_cubes},
     Workload{"10,000 different meshes", different_meshes},
-    Workload{"1,000 lights", many_lights}};
+    Workload{"1,000 lights", many_lights},
+    Workload{"1,000 CesiumMan", crowd},
+    Workload{"Start-up", startup}};
 
 } // namespace
 

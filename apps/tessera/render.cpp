@@ -99,7 +99,11 @@ void render(const RenderOptions& options) {
     std::optional<Loading<Model>> model;
     std::optional<Loading<Environment>> environment;
     if (!options.input.empty()) {
-        model.emplace(options.input, LoadOptions{.automatic_lods = options.settings.lod});
+        // --stats is about the frames of a program that keeps drawing.
+        const std::uint32_t frames =
+            options.stats ? UINT32_MAX : options.settings.samples.value_or(samples_in_a_still) + 1;
+        model.emplace(options.input,
+                      LoadOptions{.automatic_lods = options.settings.lod, .expected_frames = frames});
     }
     if (!options.environment.empty()) {
         environment.emplace(options.environment);

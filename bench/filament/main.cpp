@@ -128,6 +128,13 @@ void run(const Options& options) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
 
     Stage stage(options);
+    if (options.first_frame) {
+        Pixels picture;
+        stage.load(options);
+        stage.draw(&picture);
+        dprintf(result, "done\n");
+        return;
+    }
     Pixels background;
     stage.draw(&background);
     stage.load(options);

@@ -56,6 +56,8 @@ Options parse_options(int argc, char** argv) {
             parse_vector(value(), options.sun);
         } else if (name == "--shadows") {
             options.shadows = true;
+        } else if (name == "--first-frame") {
+            options.first_frame = true;
         } else if (name == "--fxaa") {
             options.fxaa = true;
         } else if (name == "--ibl") {

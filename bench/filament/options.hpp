@@ -29,6 +29,7 @@ struct Options {
     filament::math::float3 sun{-0.5f, -1, -0.6f};
     bool shadows = false;
     bool fxaa = false;
+    bool first_frame = false; ///< reads one picture back and stops, so that the process can be timed
     bool lavapipe = false;
     std::filesystem::path ibl; // empty for none
     std::filesystem::path output;

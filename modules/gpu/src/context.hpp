@@ -2,6 +2,7 @@
 
 #include "adapter.hpp"
 #include "bindless.hpp"
+#include "host_memory.hpp"
 #include "pipeline_cache.hpp"
 #include "tessera/gpu/commands.hpp"
 #include "tessera/gpu/resources.hpp"
@@ -46,6 +47,7 @@ struct Context {
     Adapter adapter;
     VkPhysicalDeviceProperties properties{};
     std::uint64_t max_buffer_bytes = 0;
+    bool uses_host_memory = false;
     VkDevice device = VK_NULL_HANDLE;
     VmaAllocator allocator = VK_NULL_HANDLE;
     std::array<QueueState, 2> queues;

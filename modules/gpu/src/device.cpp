@@ -17,6 +17,7 @@ Context::Context(const DeviceDesc& desc) : log(desc.log), adapter(choose_adapter
     begin_label = instance.function<PFN_vkCmdBeginDebugUtilsLabelEXT>("vkCmdBeginDebugUtilsLabelEXT");
     end_label = instance.function<PFN_vkCmdEndDebugUtilsLabelEXT>("vkCmdEndDebugUtilsLabelEXT");
 
+    uses_host_memory = can_use_host_memory(adapter.handle);
     open_device();
     create_allocator();
     bindless.emplace(device);
@@ -58,10 +59,16 @@ void Context::open_device() {
     for (const auto& [name, enabled] : features.required()) {
         *enabled = VK_TRUE;
     }
+    std::vector<const char*> extensions;
+    if (uses_host_memory) {
+        extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+    }
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &features.chain,
                                   .queueCreateInfoCount = static_cast<std::uint32_t>(queue_infos.size()),
-                                  .pQueueCreateInfos = queue_infos.data()};
+                                  .pQueueCreateInfos = queue_infos.data(),
+                                  .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                  .ppEnabledExtensionNames = extensions.data()};
     check(vkCreateDevice(adapter.handle, &info, nullptr, &device), "open " + adapter.info.name);
     cleanup.add([this] { vkDestroyDevice(device, nullptr); });
 
@@ -81,11 +88,13 @@ void Context::open_queue(QueueState& state) {
 }
 
 void Context::create_allocator() {
+    const VmaVulkanFunctions functions = host_memory_functions();
     const VmaAllocatorCreateInfo info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
                                       .physicalDevice = adapter.handle,
                                       .device = device,
                                       // Mapping a block pins it, which is slow for the default 256 MiB.
                                       .preferredLargeHeapBlockSize = 64U << 20U,
+                                      .pVulkanFunctions = uses_host_memory ? &functions : nullptr,
                                       .instance = adapter.instance->handle(),
                                       .vulkanApiVersion = VK_API_VERSION_1_3};
     check(vmaCreateAllocator(&info, &allocator), "create the memory allocator");

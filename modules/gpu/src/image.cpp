@@ -84,7 +84,10 @@ Image::Image(const Device& device, const ImageDesc& desc) : impl_(new Impl{devic
     }
     context.collect();
 
+    const VkExternalMemoryImageCreateInfo on_host{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
+                                                  nullptr, host_memory_handle};
     VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                           .pNext = context.uses_host_memory ? &on_host : nullptr,
                            .flags = desc.cube ? VkImageCreateFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
                            .imageType = VK_IMAGE_TYPE_2D,
                            .format = desc.format,

@@ -7,9 +7,6 @@ namespace tessera::codecs {
 
 using Bytes = std::span<const std::byte>;
 
-/// Memory for pixels, set to zero.
-[[nodiscard]] std::vector<std::byte> zeroed_bytes(std::size_t count);
-
 /// Throws unless each side is between 1 and max_image_side.
 [[nodiscard]] uvec2 checked_size(std::int64_t width, std::int64_t height);
 

@@ -6,7 +6,6 @@
 #include "text.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -103,7 +102,7 @@ std::vector<std::byte> encode(const Image& image, ImageFileType type) {
 } // namespace
 
 Image Image::blank(uvec2 size, PixelFormat format) {
-    return {size, format, codecs::zeroed_bytes(std::size_t{size.x} * size.y * pixel_bytes(format))};
+    return {size, format, std::vector<std::byte>(std::size_t{size.x} * size.y * pixel_bytes(format))};
 }
 
 vec4 Image::at(uvec2 pixel) const {
@@ -124,19 +123,6 @@ void Image::set(uvec2 pixel, const vec4& value) {
     } else {
         std::memcpy(target, &value, sizeof(value));
     }
-}
-
-// With small pages, faults take a third of the time to decode a texture.
-std::vector<std::byte> codecs::zeroed_bytes(std::size_t count) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20U;
-    std::vector<std::byte> bytes;
-    bytes.reserve(count);
-    void* start = bytes.data();
-    if (std::size_t rest = count; std::align(huge_page, huge_page, start, rest) != nullptr) {
-        madvise(start, rest / huge_page * huge_page, MADV_HUGEPAGE); // only advice, so it may fail
-    }
-    bytes.resize(count);
-    return bytes;
 }
 
 uvec2 codecs::checked_size(std::int64_t width, std::int64_t height) {

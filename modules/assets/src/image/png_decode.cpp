@@ -192,7 +192,7 @@ Image decode_png(Bytes bytes) {
     const std::size_t start =
         header.interlaced ? image_bytes : std::max(image_bytes, stored_bytes) - stored_bytes;
     const std::size_t spare = (2 * header.layout.row_bytes(header.size.x)) + png::row_padding;
-    Image image{.size = header.size, .bytes = zeroed_bytes(start + stored_bytes + spare)};
+    Image image{.size = header.size, .bytes = std::vector<std::byte>(start + stored_bytes + spare)};
     inflate(stream, std::span(image.bytes).subspan(start), stored_bytes);
 
     auto* pixels = reinterpret_cast<std::uint8_t*>(image.bytes.data());

@@ -44,17 +44,12 @@ layout(binding = 2) uniform sampler samplers[];
 /// Runs `statement` with `name` equal to each lane's `value`. A CPU does that once for each different value,
 /// which turns the loads that depend on it from gathers, at some thirty cycles a word, into plain loads.
 #define COHERENTLY(name, value, statement)                                                                   \
-    if (on_cpu) {                                                                                            \
-        for (;;) {                                                                                           \
-            uint name = subgroupBroadcastFirst(value);                                                       \
-            if (name == value) {                                                                             \
-                statement;                                                                                   \
-                break;                                                                                       \
-            }                                                                                                \
+    for (;;) {                                                                                               \
+        uint name = on_cpu ? subgroupBroadcastFirst(value) : value;                                          \
+        if (!on_cpu || name == value) {                                                                      \
+            statement;                                                                                       \
+            break;                                                                                           \
         }                                                                                                    \
-    } else {                                                                                                 \
-        uint name = value;                                                                                   \
-        statement;                                                                                           \
     }
 
 bool has_option(uint option) {

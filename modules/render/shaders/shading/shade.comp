@@ -41,43 +41,51 @@ vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 throu
     return mix(clamp(radiance, 0, max_half), vec3(0), isnan(radiance));
 }
 
-void shade_tile(View view, uint tile) {
-    uint64_tPtr visibility = args.inputs.at[0].visibility;
-    ivec2 pixel;
-    FOR_EACH_PIXEL(pixel, uvec2(tile & 0xFFFF, tile >> 16), view.size) {
-        uvec2 visible = load_sample(visibility, texel_index(view, pixel));
-        if (visible.y != 0) {
-            Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
-            if (in_bin(triangle)) {
-                vec3 through;
-                imageStore(images[args.color], pixel,
-                           vec4(shade(view, triangle, visible.y, pixel, through), 1));
-            }
+/// The `index`-th pixel of a tile, or layer of a run of them. Its depth is 0 if there is nothing to shade.
+Layer find_work(View view, uint item, uint index) {
+    Layer work = Layer(0, 0, 0, 0);
+    if (has_option(shade_layers)) {
+        if (item * group_size + index < min(args.counter.at[0].count, args.layer_capacity)) {
+            work = args.layers.at[item * group_size + index];
         }
+        return work;
     }
+    uint64_tPtr visibility = args.inputs.at[0].visibility;
+    uint tile = args.tiles.at[item];
+    ivec2 pixel = ivec2(tile & 0xFFFF, tile >> 16) * int(tile_side) + pixel_in_tile(index);
+    if (all(lessThan(pixel, view.size))) {
+        uvec2 visible = load_sample(visibility, texel_index(view, pixel));
+        work = Layer(visible.x, visible.y, pixel.x | pixel.y << 16, 0);
+    }
+    return work;
 }
 
-void shade_blended_layers(View view) {
-    uint count = min(args.counter.at[0].count, args.layer_capacity);
-    for (uint item = gl_GlobalInvocationID.x; item < count; item += gl_NumWorkGroups.x * group_size) {
-        Layer layer = args.layers.at[item];
-        Triangle triangle = load_triangle(args.scene, view, args.slots, layer.id);
-        if (in_bin(triangle)) {
-            vec3 through;
-            vec3 light =
-                shade(view, triangle, layer.depth, ivec2(layer.pixel & 0xFFFF, layer.pixel >> 16), through);
-            args.layer_colors.at[item] = LayerColor(
-                packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)), packHalf2x16(through.gb));
+// shade() is called in one place only, because every call is a copy that the driver must compile.
+void shade_item(View view, uint item) {
+    uint first = 0;
+    do {
+        uint index = first + gl_LocalInvocationIndex;
+        Layer work = find_work(view, item, index);
+        if (work.depth != 0) {
+            Triangle triangle = load_triangle(args.scene, view, args.slots, work.id);
+            if (in_bin(triangle)) {
+                ivec2 pixel = ivec2(work.pixel & 0xFFFF, work.pixel >> 16);
+                vec3 through;
+                vec3 light = shade(view, triangle, work.depth, pixel, through);
+                if (has_option(shade_layers)) {
+                    args.layer_colors.at[item * group_size + index] =
+                        LayerColor(packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)),
+                                   packHalf2x16(through.gb));
+                } else {
+                    imageStore(images[args.color], pixel, vec4(light, 1));
+                }
+            }
         }
-    }
+    } while (!has_option(shade_layers) && (first += group_size) < tile_side * tile_side);
 }
 
 void main() {
-    if (has_option(shade_layers)) {
-        shade_blended_layers(args.view.at[0]);
-    } else {
-        uint count = args.counter.at[0].count;
-        UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x,
-                     shade_tile(args.view.at[0], args.tiles.at[item]));
-    }
+    uint count = args.counter.at[0].count;
+    uint items = has_option(shade_layers) ? divide_up(min(count, args.layer_capacity), group_size) : count;
+    UNIFORM_LOOP(item, gl_WorkGroupID.x, items, gl_NumWorkGroups.x, shade_item(args.view.at[0], item));
 }

@@ -23,6 +23,27 @@ void publish(graph::Graph& graph, const gpu::Image& image) {
         .keep();
 }
 
+/// Where every side halves evenly, a linear blit is an exact box filter, and on a CPU it is the faster way.
+void add_halving_blits(graph::Graph& graph, ImageId image) {
+    constexpr graph::Usage blit{VK_PIPELINE_STAGE_2_BLIT_BIT,
+                                VK_ACCESS_2_TRANSFER_READ_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT,
+                                VK_IMAGE_LAYOUT_GENERAL};
+    const gpu::ImageDesc desc = graph.desc(image);
+    for (std::uint32_t mip = 1; mip < desc.mips; ++mip) {
+        const ivec2 from = gpu::mip_size(desc.size, mip - 1);
+        const ivec2 to = gpu::mip_size(desc.size, mip);
+        graph.add_pass("mip").uses(image, blit).run([=](const Recorder& pass) {
+            const VkImageBlit region{{VK_IMAGE_ASPECT_COLOR_BIT, mip - 1, 0, 1},
+                                     {{}, {from.x, from.y, 1}},
+                                     {VK_IMAGE_ASPECT_COLOR_BIT, mip, 0, 1},
+                                     {{}, {to.x, to.y, 1}}};
+            VkImage handle = pass.image(image).handle();
+            vkCmdBlitImage(pass.handle(), handle, blit.layout, handle, blit.layout, 1, &region,
+                           VK_FILTER_LINEAR);
+        });
+    }
+}
+
 struct CubeLevel {
     std::uint32_t mode = 0;
     ImageId source;
@@ -76,14 +97,20 @@ void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& ker
 
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image) {
     const bool srgb = image.desc().format == VK_FORMAT_R8G8B8A8_SRGB;
-    add_reductions(graph, graph.import(image),
-                   store.kernel("prepare/mip.comp", when(srgb, shader::mip_srgb)));
+    const uvec2 size = image.desc().size;
+    if (store.device.info().kind == gpu::DeviceKind::cpu && std::has_single_bit(size.x) &&
+        std::has_single_bit(size.y)) {
+        add_halving_blits(graph, graph.import(image));
+    } else {
+        add_reductions(graph, graph.import(image),
+                       store.kernel("prepare/mip.comp", when(srgb, shader::mip_srgb)));
+    }
     publish(graph, image);
 }
 
-void filter_environment(Store& store, Environment::Images& images) {
+void filter_environment(Store& store, Environment::Images& images, bool has_bright_spots) {
     graph::Graph& graph = store.uploads;
-    const std::uint32_t panorama_side = images.panorama.desc().size.x / 4; // what a face spans
+    const std::uint32_t panorama_side = divide_up(images.panorama.desc().size.x, 4U); // what a face spans
     const std::uint32_t side = std::clamp(std::bit_ceil(panorama_side), 128U, 256U);
     images.specular = gpu::Image(store.device, cube_desc("specular light", side, shader::environment_levels));
     images.irradiance = gpu::Image(store.device, cube_desc("irradiance", 16, 1));
@@ -92,16 +119,18 @@ void filter_environment(Store& store, Environment::Images& images) {
     const ImageId source =
         graph.create_image(cube_desc("unfiltered light", side, gpu::full_mip_count(uvec2(side)) - 2));
 
-    const std::uint32_t taps = divide_up(2 * panorama_side + 1, side + 1);
+    const std::uint32_t taps = divide_up(2 * panorama_side, side);
     add_cube_pass(store, {shader::cube_from_panorama, panorama, source, 0, taps});
     add_reductions(graph, source, store.kernel("prepare/cube.comp", shader::cube_reduce));
 
     // Wider lobes get more samples, on fewer texels. A single one copies the mirror's level.
-    constexpr std::array<std::uint32_t, shader::environment_levels> sample_counts{1, 16, 64, 256, 512, 1024};
+    constexpr std::array<std::uint32_t, shader::environment_levels> sample_counts{1, 4, 16, 64, 128, 256};
+    const std::uint32_t effort = has_bright_spots ? 4 : 1;
     for (std::uint32_t mip = 0; mip < sample_counts.size(); ++mip) {
-        add_cube_pass(store, {shader::cube_specular, source, specular, mip, sample_counts[mip]});
+        add_cube_pass(store, {shader::cube_specular, source, specular, mip,
+                              mip == 0 ? 1 : sample_counts[mip] * effort});
     }
-    add_cube_pass(store, {shader::cube_irradiance, source, graph.import(images.irradiance), 0, 512});
+    add_cube_pass(store, {shader::cube_irradiance, source, graph.import(images.irradiance), 0, 128 * effort});
     publish(graph, images.specular);
     publish(graph, images.irradiance);
 }

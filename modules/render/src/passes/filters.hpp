@@ -19,8 +19,9 @@ void add_reductions(graph::Graph& graph, graph::ImageId image, const gpu::Pipeli
 /// Fills the lower mips from the first, and leaves the image ready to be sampled through the bindless table.
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image);
 
-/// Creates the cube maps from the panorama.
-void filter_environment(Store& store, Environment::Images& images);
+/// Creates the cube maps from the panorama. One with small, bright lights needs more samples to filter
+/// smoothly.
+void filter_environment(Store& store, Environment::Images& images, bool has_bright_spots);
 
 [[nodiscard]] gpu::Image make_brdf_table(Store& store);
 

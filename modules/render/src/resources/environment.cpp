@@ -37,10 +37,15 @@ Environment::Environment(const std::shared_ptr<render::Store>& store, const Imag
     if (panorama.bytes.size() != count * (panorama.format == PixelFormat::rgba8 ? 4 : sizeof(vec4))) {
         throw Error("an environment's image has the wrong number of bytes for its size");
     }
-    for (std::size_t index = 0; index < count && panorama.format == PixelFormat::rgba32f; ++index) {
-        const vec3 color = radiance_at(panorama, index) / max_radiance;
-        images_.scale = std::max({images_.scale, color.r, color.g, color.b});
+    float peak = 0;
+    double total = 0;
+    for (std::size_t index = 0; index < count; ++index) {
+        const vec3 color = radiance_at(panorama, index);
+        const float brightest = std::max({color.r, color.g, color.b});
+        peak = std::max(peak, brightest);
+        total += brightest;
     }
+    images_.scale = std::max(peak / max_radiance, 1.0F);
 
     const std::span<std::byte> staging = store->uploads.upload(store->uploads.import(images_.panorama));
     parallel_ranges(count, 1U << 16U, [&](std::size_t begin, std::size_t end) {
@@ -49,7 +54,7 @@ Environment::Environment(const std::shared_ptr<render::Store>& store, const Imag
             std::memcpy(&staging[index * sizeof texel], &texel, sizeof texel);
         }
     });
-    render::filter_environment(*store, images_);
+    render::filter_environment(*store, images_, peak > 16 * total / static_cast<double>(count));
     store->add_upload(staging.size());
 }
 

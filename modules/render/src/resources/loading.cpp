@@ -25,7 +25,9 @@ struct Kind<Model> {
     static constexpr auto registry = &Resources::models;
 
     static const char* variant(const LoadOptions& options) {
-        return options.automatic_lods ? "" : " (no LODs)";
+        return !options.automatic_lods
+                   ? " (no LODs)"
+                   : (options.expected_frames < render::draws_worth_lods ? " (few LODs)" : "");
     }
 
     static Finish<Model> prepare(const fs::path& path, const LoadOptions& options, const Progress& progress) {

@@ -22,9 +22,18 @@ ModelBuilder::ModelBuilder(ModelData data, const LoadOptions& options,
             meshes.push_back(&primitive.geometry);
         }
     }
+    std::vector<std::uint64_t> placements(data_.meshes.size());
+    for (const ModelData::Node& node : data_.nodes) {
+        if (node.mesh) {
+            placements.at(*node.mesh) += std::max<std::size_t>(node.instances.size(), 1);
+        }
+    }
     std::atomic<std::size_t> done = 0;
     parallel_for(meshes.size(), [&](std::size_t index) {
-        primitives_[index].packed = pack_geometry(std::exchange(*meshes[index], {}), options.automatic_lods);
+        const std::uint64_t draws =
+            std::max<std::uint64_t>(placements[primitives_[index].mesh], 1) * options.expected_frames;
+        primitives_[index].packed = pack_geometry(std::exchange(*meshes[index], {}),
+                                                  options.automatic_lods && draws >= draws_worth_lods);
         if (on_progress) {
             on_progress(static_cast<float>(++done) / static_cast<float>(meshes.size()));
         }

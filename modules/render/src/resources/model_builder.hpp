@@ -7,6 +7,8 @@
 
 namespace tessera::render {
 
+inline constexpr std::uint64_t draws_worth_lods = 100;
+
 /// Turns a model file's data into resources, in two stages.
 class ModelBuilder {
 public:

@@ -51,7 +51,7 @@ Store::Store(const gpu::Device& owner, float max_anisotropy)
 }
 
 void Store::add_upload(std::uint64_t bytes) {
-    constexpr std::uint64_t batch_bytes = 64U << 20U;
+    constexpr std::uint64_t batch_bytes = 16U << 20U;
     // Small images count for more, because each one's mips borrow places in the bindless table.
     pending_bytes += std::max(bytes, batch_bytes / 64);
     ++version;

@@ -6,7 +6,10 @@
 namespace tessera {
 
 struct LoadOptions {
-    bool automatic_lods = true;                ///< for models
+    bool automatic_lods = true; ///< for models
+    /// How often a model will be drawn. Building a mesh's LODs costs as much as drawing it a hundred times on
+    /// a CPU, so one that is placed and drawn less often than that gets none.
+    std::uint32_t expected_frames = UINT32_MAX;
     ColorSpace color_space = ColorSpace::srgb; ///< for textures
 };
 
