@@ -75,7 +75,7 @@ struct Skip : std::runtime_error {
 struct Workload {
     const char* name;
     void (*run)(Bench&);
-    float anisotropy = RendererDesc{}.anisotropy;
+    float anisotropy = 16;
 };
 
 [[nodiscard]] std::span<const Workload> workloads();

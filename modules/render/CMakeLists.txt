@@ -29,6 +29,6 @@ tessera_embed_glsl(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders)
 
 tessera_add_tests(render
     SOURCES
-        tests/culling_test.cpp tests/frame_test.cpp tests/lighting_test.cpp tests/material_test.cpp
+        tests/culling_test.cpp tests/extensions_test.cpp tests/frame_test.cpp tests/lighting_test.cpp tests/material_test.cpp
         tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
     LIBRARIES tessera_test_render)

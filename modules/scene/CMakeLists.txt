@@ -5,5 +5,5 @@ tessera_add_module(scene
     PUBLIC tessera::render EnTT::EnTT)
 
 tessera_add_tests(scene
-    SOURCES tests/scene_test.cpp
+    SOURCES tests/animation_test.cpp tests/scene_test.cpp
     LIBRARIES tessera::scene tessera_test_render)

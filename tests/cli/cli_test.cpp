@@ -2,6 +2,7 @@
 
 #include "support/pictures.hpp"
 #include "support/support.hpp"
+#include "tessera/core/file.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -121,6 +122,38 @@ TEST_F(Command, WrongUsageExitsWithTwoAndNamesTheOption) {
     }
     EXPECT_EQ(run("--help").status, 0);
     EXPECT_THAT(run("render --help").out, testing::Contains(HasSubstr("--no-shadows")));
+}
+
+TEST_F(Command, ChoosesAFilesAnimationAndCamera) {
+    // A triangle, and a camera that slides from x = 0 to x = 1 in the first second.
+    const std::array<float, 17> floats{0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 2, 1, 0, 2};
+    write_file(folder.path() / "data.bin", std::as_bytes(std::span(floats)));
+    folder.write("slide.gltf", R"({"asset": {"version": "2.0"},
+        "buffers": [{"uri": "data.bin", "byteLength": 68}], "bufferViews": [{"buffer": 0, "byteLength": 68}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"},
+                      {"bufferView": 0, "byteOffset": 36, "componentType": 5126, "count": 2, "type": "SCALAR"},
+                      {"bufferView": 0, "byteOffset": 44, "componentType": 5126, "count": 2, "type": "VEC3"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "cameras": [{"name": "flat", "type": "orthographic",
+                     "orthographic": {"xmag": 1, "ymag": 1, "znear": 0, "zfar": 9}}],
+        "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 2]}],
+        "animations": [{"name": "slide", "samplers": [{"input": 1, "output": 2}],
+                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]}]})");
+    const auto left_edge = [&](const std::string& options) {
+        const Image image = picture("slide.gltf --samples 1 --camera flat " + options);
+        std::uint32_t x = 0;
+        while (x < 64 && image.at({x, 23}).a == 0) {
+            ++x;
+        }
+        return x;
+    };
+    EXPECT_EQ(left_edge(""), 32);
+    EXPECT_EQ(left_edge("--time 0.5"), 20);
+    EXPECT_EQ(left_edge("--animation slide --time 7"), 8);
+    EXPECT_EQ(json_of("info slide.gltf --json")["animations"], json::array({"slide"}));
+    expect_refusal(1, "render slide.gltf --animation 1 -o new.png", "0 \"slide\"");
+    expect_refusal(1, "render slide.gltf --variant red -o new.png", "no variant");
+    expect_refusal(2, "render slide.gltf --camera 0 --fov 30 -o new.png", "--fov");
 }
 
 TEST_F(Command, AFailureExitsWithOneAndLeavesTheOutputAlone) {

@@ -2,6 +2,7 @@
 
 #include "support/render.hpp"
 #include "tessera/core/file.hpp"
+#include "tessera/scene/scene.hpp"
 
 #include <nlohmann/json.hpp>
 #include <webp/decode.h>
@@ -76,6 +77,17 @@ class Samples : public RenderTest {
 protected:
     void SetUp() override { TESSERA_SKIP_WITHOUT_SAMPLES(); }
 
+    /// Makes a model the only thing in the frame, in the pose of its rest or of its first animation.
+    void show(const Ref<Model>& model, std::optional<float> time = {}) {
+        scene.emplace(renderer);
+        ModelInstance& instance = scene->model_instance(scene->add(model));
+        if (time) {
+            instance.play(0U);
+            instance.seek(*time);
+        }
+        frame.instances = scene->frame(uvec2(1)).instances;
+    }
+
     /// Sets the frame up as a scenario of glTF Render Fidelity.
     void stage(const std::string& name) {
         const json scenarios = read_json(root / "references/fidelity/scenarios.json");
@@ -91,7 +103,7 @@ protected:
                 ? resources.load_environment(root / "environments" / scenario["lighting"].get<std::string>())
                 : uniform_environment(0.5F);
         if (!scenario["model"].is_null()) {
-            instances.add(*resources.load_model(root / scenario["model"].get<std::string>()));
+            show(resources.load_model(root / scenario["model"].get<std::string>()));
         }
     }
 
@@ -105,6 +117,7 @@ protected:
     Image own_picture() { return keep(halve(renderer.render(frame, {reference_size}))); }
 
     fs::path root = sample_assets();
+    std::optional<Scene> scene;
     json scenario;
     uvec2 reference_size{0};
 };
@@ -120,13 +133,36 @@ TEST_P(Fidelity, HasTheOutlineAndMarksOfFilamentsPicture) {
     EXPECT_LE(worst_block_of_wrong_hues(expected, picture), wrong_hues_allowed);
 }
 
-INSTANTIATE_TEST_SUITE_P(Khronos, Fidelity,
-                         testing::Values("Box", "BoxInterleaved", "BoxTextured", "MultiUVTest",
-                                         "NegativeScaleTest", "NormalTangentTest", "OrientationTest",
-                                         "SimpleSparseAccessor", "TextureCoordinateTest",
-                                         "TextureEncodingTest", "TextureSettingsTest",
-                                         "TriangleWithoutIndices", "VertexColorTest"),
-                         [](const auto& model) { return std::string(model.param); });
+INSTANTIATE_TEST_SUITE_P(
+    Khronos, Fidelity,
+    testing::Values("Box", "BoxInterleaved", "BoxTextured", "MultiUVTest", "NegativeScaleTest",
+                    "NormalTangentTest", "OrientationTest", "SimpleSparseAccessor", "TextureCoordinateTest",
+                    "TextureEncodingTest", "TextureSettingsTest", "TriangleWithoutIndices", "VertexColorTest",
+                    "AlphaBlendModeTest", "AnimatedMorphCube",  "AttenuationTest",
+                    "CesiumMan", "Fox", "GlamVelvetSofa", "MorphStressTest", "SimpleSkin",
+                    "TextureTransformTest", "TransmissionRoughnessTest", "UnlitTest"),
+    [](const auto& model) { return std::string(model.param); });
+
+TEST_F(Samples, NestedSkinsHaveTheOutlineOfTheSampleViewersPicture) {
+    stage("RecursiveSkeletons"); // the other two renderers leave it unskinned
+    const Image expected = reference("gltf-sample-viewer");
+    EXPECT_GT(overlap(own_picture(), expected), 0.95F);
+}
+
+TEST_F(Samples, CompressedAndPlainCopiesGiveOnePicture) {
+    frame.lighting = resources.studio_lighting();
+    for (const auto& [plain, compressed] :
+         {std::pair{"CesiumMan/glTF-Binary/CesiumMan.glb", "CesiumMan/glTF-Draco/CesiumMan.gltf"},
+          {"AnimatedMorphCube/glTF-Binary/AnimatedMorphCube.glb",
+           "AnimatedMorphCube/glTF-Quantized/AnimatedMorphCube.gltf"}}) {
+        show(resources.load_model(root / "gltf" / plain), 1);
+        view().viewpoint = Viewpoint::framing(scene->bounds(), uvec2(128));
+        const Image expected = render_bytes(uvec2(128));
+        show(resources.load_model(root / "gltf" / compressed), 1);
+        EXPECT_LT(count_different(render_bytes(uvec2(128)), expected, 0.05F), count_covered(expected) / 25)
+            << compressed;
+    }
+}
 
 TEST_F(Samples, TheComparisonNoticesFailureMarks) {
     stage("TextureSettingsTest"); // Cycles culls no back faces, so it shows a cross
@@ -145,20 +181,28 @@ TEST_F(Samples, MillimetreSpheresStandWhereFilamentShowsThem) {
     EXPECT_GT(overlap(gold(own_picture()), gold(expected)), 0.8F);
 }
 
-TEST_F(Samples, TheHelmetIsAsCloseToCyclesAsOtherRenderersAre) {
+TEST_F(Samples, TheHelmetIsWithinEightStepsOfCycles) {
     stage("DamagedHelmet");
-    const Image traced = reference("blender-cycles");
-    const Image srgb = own_picture();
-    const Image picture = paint(srgb.size, [&](uvec2 at) { // Cycles encoded with a plain power
-        return vec4(glm::pow(srgb_to_linear(srgb.at(at)), vec3(1 / 2.2F)), srgb.at(at).a);
+    frame.settings.samples.reset();
+    const Image traced = load_webp(root / scenario["images"]["blender-cycles"].get<std::string>());
+    const Image large = renderer.render(frame, {traced.size * 3U});
+    const Image picture = keep(paint(traced.size, [&](uvec2 pixel) {
+        vec4 sum(0);
+        for (std::uint32_t index = 0; index < 9; ++index) {
+            const vec4 srgb = large.at(3U * pixel + uvec2(index % 3, index / 3));
+            sum += vec4(glm::pow(srgb_to_linear(srgb), vec3(1 / 2.2F)), srgb.a); // as Cycles' was encoded
+        }
+        return sum / 9.0F;
+    }));
+    float error = 0;
+    const int opaque = count_pixels(picture, [&](uvec2 pixel, const vec4& color) {
+        const bool in_both = color.a == 1 && traced.at(pixel).a == 1;
+        error += in_both ? glm::dot(glm::abs(vec3(color - traced.at(pixel))), vec3(255.0F / 3)) : 0;
+        return in_both;
     });
-    const auto error = [&](const Image& image) {
-        return mean_difference(
-            paint(traced.size, [&](uvec2 at) { return (traced.at(at).a == 1 ? image : traced).at(at); }),
-            traced);
-    };
+    RecordProperty("mean_difference", std::to_string(error / static_cast<float>(opaque)));
     EXPECT_GT(overlap(picture, traced), 0.98F);
-    EXPECT_LE(error(picture), std::max(error(reference("filament")), error(reference("gltf-sample-viewer"))));
+    EXPECT_LE(error / static_cast<float>(opaque), 8);
 }
 
 TEST_F(Samples, TheSkyMatchesCycles) {
@@ -178,8 +222,7 @@ TEST_F(Samples, AssetGeneratorFilesLoadOrAreRefusedAsTheirManifestSays) {
     for (const json& model : manifest["models"]) {
         const auto name = model["fileName"].get<std::string>();
         if (model["loadable"].get<bool>()) {
-            clear();
-            instances.add(*resources.load_model(folder / name));
+            show(resources.load_model(folder / name));
             EXPECT_EQ(count_covered(render()), 32 * 32) << name;
         } else {
             EXPECT_THAT([&] { std::ignore = resources.load_model(folder / name); }, throws_error(name));
@@ -190,8 +233,7 @@ TEST_F(Samples, AssetGeneratorFilesLoadOrAreRefusedAsTheirManifestSays) {
 
 TEST_F(Samples, EveryKindOfTrianglePrimitiveDrawsTheSameSquare) {
     for (const std::string number : {"04", "05", "06", "11", "12", "13", "14", "15"}) {
-        clear();
-        instances.add(*resources.load_model(
+        show(resources.load_model(
             root / ("gltf/asset-generator/Mesh_PrimitiveMode/Mesh_PrimitiveMode_" + number + ".gltf")));
         EXPECT_EQ(count_covered(render()), 32 * 32) << number;
     }
@@ -215,8 +257,7 @@ TEST_F(Samples, ComputeAndHardwareAgreeOnEveryOne) {
             continue;
         }
         EXPECT_THAT(take_messages(), testing::Each(HasSubstr(file.stem().string())));
-        clear();
-        instances.add(*model);
+        show(model);
         view().viewpoint = Viewpoint::framing(model->bounds, size);
         frame.settings.raster = RasterMode::hardware;
         const Image expected = renderer.render(frame, {size});

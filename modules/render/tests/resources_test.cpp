@@ -237,7 +237,7 @@ TEST_F(Files, LoadInTheBackgroundWhileFramesGoOn) {
     }
     EXPECT_EQ(loading.progress(), 1);
     EXPECT_EQ(texture.wait(resources)->size(), uvec2(1));
-    instances.add(*loaded);
+    instances.add({loaded->meshes.at(0).at(0)});
     frame.lighting.environment = uniform_environment(1);
     EXPECT_TRUE(is_all(draw(target), green, 0.06F));
 }

@@ -30,12 +30,11 @@ float specular_occlusion(Lobe lobe, float open) {
                     : 1;
 }
 
-/// The share of light reflected where only `open` of it arrives directly. What blocks the rest is taken to be
-/// of the same albedo, and two bounces between them are added, so a white surface loses nothing. A map's
-/// `baked` occlusion describes the same blockers, so only the darker of the two applies.
-vec3 occlude(vec3 albedo, float open, float baked) {
-    vec3 bounce = min(albedo, 1);
-    return albedo * min(open + (1 - open) * bounce * mix(bounce, vec3(1), open), baked);
+/// The share of light that arrives where only `open` of it does so directly. What blocks the rest has the
+/// albedo `blocker`, and two bounces off it are added. A map's `baked` occlusion describes the same blockers,
+/// so only the darker of the two applies.
+vec3 arriving(float open, vec3 blocker, float baked) {
+    return min(open + (1 - open) * blocker * mix(blocker, vec3(1), open), baked);
 }
 
 /// Whether a reflected ray gets away, as far as the depths of the picture can tell.
@@ -69,8 +68,8 @@ vec3 reflect_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fr
         open *=
             mix(width < 1 ? trace_reflection(inputs, view, pixel, fragment, direction) : 1, nearby, width);
     }
-    return sample_environment(inputs, direction, lobe.roughness) *
-           occlude(lobe.albedo, open, specular_occlusion(lobe, baked));
+    // What a surface reflects nearby is most often more of itself.
+    return sample_environment(inputs, direction, lobe.roughness) * lobe.albedo * arriving(open, min(lobe.albedo, 1), specular_occlusion(lobe, baked));
 }
 
 vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Reflector r,
@@ -78,7 +77,7 @@ vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment frag
     float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
     vec3 normal = r.specular.normal;
     vec3 radiance =
-        sample_cube(inputs.irradiance_cube, normal, 0) * occlude(r.diffuse_albedo, nearby, baked) +
+        sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo * arriving(nearby, 0.4 * min(r.diffuse_albedo, 1), baked) +
         reflect_environment(inputs, view, pixel, fragment, r.specular,
                             r.anisotropy > 0 ? bend_normal(r) : normal, baked, nearby);
     radiance *= r.under_sheen;

@@ -139,7 +139,7 @@ Ref<Material> Resources::unlit_material() {
 }
 
 Lighting Resources::studio_lighting() {
-    const PlacedLight sun{.light = {.color = {1, 0.96F, 0.9F}, .intensity = 1.8F, .casts_shadows = true},
+    const PlacedLight sun{.light = {.color = {1, 0.96F, 0.9F}, .intensity = 2, .casts_shadows = true},
                           .direction = glm::normalize(vec3(0.62F, -0.75F, -0.42F))};
     return {.environment = built_in(
                 environments, "tessera:studio",
