@@ -133,15 +133,16 @@ TEST_P(Fidelity, HasTheOutlineAndMarksOfFilamentsPicture) {
     EXPECT_LE(worst_block_of_wrong_hues(expected, picture), wrong_hues_allowed);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Khronos, Fidelity,
-    testing::Values("Box", "BoxInterleaved", "BoxTextured", "MultiUVTest", "NegativeScaleTest",
-                    "NormalTangentTest", "OrientationTest", "SimpleSparseAccessor", "TextureCoordinateTest",
-                    "TextureEncodingTest", "TextureSettingsTest", "TriangleWithoutIndices", "VertexColorTest",
-                    "AlphaBlendModeTest", "AnimatedMorphCube",  "AttenuationTest",
-                    "CesiumMan", "Fox", "GlamVelvetSofa", "MorphStressTest", "SimpleSkin",
-                    "TextureTransformTest", "TransmissionRoughnessTest", "UnlitTest"),
-    [](const auto& model) { return std::string(model.param); });
+INSTANTIATE_TEST_SUITE_P(Khronos, Fidelity,
+                         testing::Values("Box", "BoxInterleaved", "BoxTextured", "MultiUVTest",
+                                         "NegativeScaleTest", "NormalTangentTest", "OrientationTest",
+                                         "SimpleSparseAccessor", "TextureCoordinateTest",
+                                         "TextureEncodingTest", "TextureSettingsTest",
+                                         "TriangleWithoutIndices", "VertexColorTest", "AlphaBlendModeTest",
+                                         "AnimatedMorphCube", "AttenuationTest", "CesiumMan", "Fox",
+                                         "GlamVelvetSofa", "MorphStressTest", "SimpleSkin",
+                                         "TextureTransformTest", "TransmissionRoughnessTest", "UnlitTest"),
+                         [](const auto& model) { return std::string(model.param); });
 
 TEST_F(Samples, NestedSkinsHaveTheOutlineOfTheSampleViewersPicture) {
     stage("RecursiveSkeletons"); // the other two renderers leave it unskinned

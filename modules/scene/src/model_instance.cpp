@@ -3,6 +3,8 @@
 #include "choice.hpp"
 #include "tessera/scene/scene.hpp"
 
+#include <algorithm>
+
 namespace tessera {
 namespace {
 
@@ -22,6 +24,17 @@ Light to_component(const ModelData::Light& light) {
             .range = std::isfinite(light.range) ? light.range : 0,
             .inner_degrees = glm::degrees(light.inner_cone),
             .outer_degrees = glm::degrees(light.outer_cone)};
+}
+
+float light_scale(const Model& model) {
+    constexpr double blinding_lux = 200;
+    constexpr float lumens_per_watt = 683;
+    const double typical_distance = model.bounds.empty() ? 1 : glm::length(model.bounds.size()) / 2;
+    const bool blinding = std::ranges::any_of(model.data.lights, [&](const ModelData::Light& light) {
+        const bool is_sun = light.kind == ModelData::Light::Kind::directional;
+        return light.intensity > blinding_lux * (is_sun ? 1 : typical_distance * typical_distance);
+    });
+    return blinding ? 1 / lumens_per_watt : 1;
 }
 
 } // namespace
@@ -57,7 +70,7 @@ void ModelInstance::add_components(Resources& resources, std::uint32_t node) {
     if (source.light) {
         // The model's own lights do not cast shadows, as the file cannot say which should.
         scene_->registry().emplace<Light>(nodes_[node], to_component(data.lights.at(*source.light)));
-        scene_->registry().emplace<PartOfModel>(nodes_[node]);
+        scene_->registry().emplace<ModelLight>(nodes_[node], light_scale(*model_));
     }
     for (std::uint32_t primitive = 0; source.mesh && primitive < model_->meshes.at(*source.mesh).size();
          ++primitive) {

@@ -175,9 +175,12 @@ Frame Scene::frame(uvec2 size) {
                 .settings = settings};
     bool lit = lighting.environment || !lighting.lights.empty();
     for (const auto [entity, light] : registry().view<Light>().each()) {
-        lit = lit || !registry().all_of<PartOfModel>(entity);
+        const ModelLight* of_model = registry().try_get<ModelLight>(entity);
+        lit = lit || of_model == nullptr;
         const Pose pose = impl_->placement(entity);
         frame.lighting.lights.push_back({light, pose.position, pose.rotation * vec3(0, 0, -1)});
+        frame.lighting.lights.back().light.intensity *=
+            of_model != nullptr && settings.exposure > -4 ? of_model->scale : 1;
     }
     if (!lit) {
         const Lighting studio = impl_->renderer.resources().studio_lighting();

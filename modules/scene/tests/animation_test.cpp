@@ -163,6 +163,24 @@ TEST_F(Animations, InstancesOfOneModelKeepTheirOwnPosesWhenThePoolIsRepacked) {
     EXPECT_EQ(extent(), vec4(-1.5F, 1.5F, 0.5F, 2.5F));
 }
 
+TEST_F(Animations, AFilesLightsKeepTheirUnitsUnlessTheyWouldBlind) {
+    const auto seen_under = [&](float lux, float exposure) {
+        ModelData data = square_model();
+        data.materials = {{.specular = 0}};
+        data.lights = {{.kind = ModelData::Light::Kind::directional, .intensity = lux}};
+        data.nodes[1].light = 0;
+        const Entity root = scene.add(resources.create_model(data));
+        scene.lighting.environment = uniform_environment(0);
+        scene.settings.exposure = exposure;
+        const float seen = center_of(scene.render({uvec2(64), PixelFormat::rgba32f})).r;
+        scene.destroy(root);
+        return seen;
+    };
+    EXPECT_NEAR(seen_under(2 * pi, 0), 2, 0.01F);
+    EXPECT_NEAR(seen_under(683 * pi, 0), 1, 0.01F);
+    EXPECT_NEAR(seen_under(1024 * pi, -10), 1, 0.01F);
+}
+
 TEST_F(Animations, AFilesScenesVariantsInstancesAndCamerasCanBeChosen) {
     ModelData data = square_model();
     data.materials.push_back({.base_color = red, .unlit = true});

@@ -69,17 +69,18 @@ vec3 reflect_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fr
             mix(width < 1 ? trace_reflection(inputs, view, pixel, fragment, direction) : 1, nearby, width);
     }
     // What a surface reflects nearby is most often more of itself.
-    return sample_environment(inputs, direction, lobe.roughness) * lobe.albedo * arriving(open, min(lobe.albedo, 1), specular_occlusion(lobe, baked));
+    return sample_environment(inputs, direction, lobe.roughness) * lobe.albedo *
+           arriving(open, min(lobe.albedo, 1), specular_occlusion(lobe, baked));
 }
 
 vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Reflector r,
                        float baked) {
     float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
     vec3 normal = r.specular.normal;
-    vec3 radiance =
-        sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo * arriving(nearby, 0.4 * min(r.diffuse_albedo, 1), baked) +
-        reflect_environment(inputs, view, pixel, fragment, r.specular,
-                            r.anisotropy > 0 ? bend_normal(r) : normal, baked, nearby);
+    vec3 radiance = sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo *
+                        arriving(nearby, 0.4 * min(r.diffuse_albedo, 1), baked) +
+                    reflect_environment(inputs, view, pixel, fragment, r.specular,
+                                        r.anisotropy > 0 ? bend_normal(r) : normal, baked, nearby);
     radiance *= r.under_sheen;
     if (r.sheen_albedo > 0) { // even a smooth sheen gathers light from a wide band
         radiance += sample_environment(inputs, reflect(-r.to_viewer, normal), max(r.sheen_roughness, 0.6)) *

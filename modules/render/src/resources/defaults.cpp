@@ -77,8 +77,8 @@ Image studio_panorama() {
                 (vec2(x, y) + 0.5F) / static_cast<float>(image.size.y) * std::numbers::pi_v<float>;
             const vec3 ray(-std::cos(angles.x) * std::sin(angles.y), std::cos(angles.y),
                            -std::sin(angles.x) * std::sin(angles.y));
-            const vec3 floor = vec3(0.13F, 0.125F, 0.12F) * (1 - 0.9F * ray.y);
-            const vec3 walls = vec3(0.36F, 0.37F, 0.39F) * (1 - 0.45F * ray.y);
+            const vec3 floor = vec3(0.18F, 0.175F, 0.17F) * (1 - 0.6F * ray.y);
+            const vec3 walls = vec3(0.42F, 0.43F, 0.45F) * (1 - 0.5F * ray.y);
             vec3 radiance = glm::mix(floor, walls, glm::smoothstep(-0.12F, 0.04F, ray.y));
             for (const Softbox& lamp : lamps) {
                 radiance += lamp.seen_along(ray);

@@ -143,7 +143,7 @@ void add_shadow_views(const PlacedLight& light, const shader::View& camera, cons
     }
     const auto picture_side = static_cast<std::uint32_t>(std::max(camera.size.x, camera.size.y));
     const std::uint32_t sun_size =
-        settings.shadow_map_size.value_or(std::clamp(std::bit_ceil(2 * picture_side), 512U, 2048U));
+        settings.shadow_map_size.value_or(std::clamp(std::bit_ceil(2 * picture_side), 1024U, 2048U));
     const bool is_sun = light.light.type == LightType::directional;
     const std::uint32_t size = is_sun ? sun_size : std::max(sun_size / 4, 64U);
 

@@ -11,7 +11,11 @@ struct Name {
 };
 
 /// Marks a light that came with a model.
-struct PartOfModel {};
+struct ModelLight {
+    /// Multiplies its intensity, unless the exposure is -4 or lower and so is meant for true lux. Blender
+    /// writes 683 lux for each watt that it shows as 1, and that would turn the whole picture white.
+    float scale = 1;
+};
 
 /// Change it with the registry's patch() or replace(), which is how the scene hears of it.
 struct MeshRenderer {
