@@ -159,15 +159,17 @@ void InstanceSet::Impl::flush() {
 
 namespace render {
 
+graph::Submission flush_scene(Store& store, const Frame& frame, bool timed) {
+    if (frame.instances != nullptr) {
+        store.check_owns(*frame.instances->impl().store, "set of instances");
+        frame.instances->impl().flush();
+    }
+    return store.flush(timed);
+}
+
 SceneBuffers import_scene(graph::Graph& graph, Store& store, const Registry<Geometry>& geometries,
                           const Frame& frame) {
-    InstanceSet::Impl* retained = frame.instances != nullptr ? &frame.instances->impl() : nullptr;
-    if (retained != nullptr) {
-        store.check_owns(*retained->store, "set of instances");
-        retained->flush();
-    }
-    store.flush();
-
+    const InstanceSet::Impl* retained = frame.instances != nullptr ? &frame.instances->impl() : nullptr;
     SceneBuffers scene{.geometries = graph.import(store.geometries.table()),
                        .words = graph.import(store.geometries.words()),
                        .materials = graph.import(store.materials.buffer())};

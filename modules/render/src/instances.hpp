@@ -31,7 +31,10 @@ struct InstanceSet::Impl {
 
 namespace render {
 
-/// Hands all changes to the GPU, and brings the frame's instances into `graph`.
+/// Hands all changes to the GPU.
+graph::Submission flush_scene(Store& store, const Frame& frame, bool timed);
+
+/// Brings the frame's instances, once flushed, into `graph`.
 [[nodiscard]] SceneBuffers import_scene(graph::Graph& graph, Store& store,
                                         const Registry<Geometry>& geometries, const Frame& frame);
 

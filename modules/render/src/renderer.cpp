@@ -44,7 +44,8 @@ struct Renderer::Impl {
 
     /// Builds and submits one graph. `build(scene, bins)` adds the passes.
     template <typename Build>
-    graph::Submission submit_graph(const Frame& frame, bool timed, const Build& build) {
+    void submit_graph(const Frame& frame, FrameStats* stats, const Build& build) {
+        const graph::Submission uploads = render::flush_scene(*store, frame, stats != nullptr);
         try {
             const render::SceneBuffers scene =
                 render::import_scene(graph, *store, resources.geometries, frame);
@@ -54,7 +55,11 @@ struct Renderer::Impl {
             graph.discard();
             throw;
         }
-        return graph.submit(timed);
+        const graph::Submission drawing = graph.submit(stats != nullptr);
+        if (stats != nullptr) {
+            add_times(stats->passes, uploads);
+            add_times(stats->passes, drawing);
+        }
     }
 
     render::PassContext make_context(const render::SceneBuffers& scene, const Bins& bins,
@@ -68,36 +73,35 @@ struct Renderer::Impl {
     std::vector<CounterReport> submit_sample(Target::Impl& target, const Frame& frame, std::uint32_t sample,
                                              std::uint32_t sample_count, FrameStats* stats) {
         std::vector<CounterReport> reports;
-        const graph::Submission submission =
-            submit_graph(frame, stats != nullptr, [&](const auto& scene, const Bins& bins) {
-                const graph::ImageId image = graph.import(target.image);
-                const auto covers_all = [&](const View& view) {
-                    return render::to_pixels(view.viewport, target.desc.size).size == target.desc.size;
-                };
-                if (sample == 0 && std::ranges::none_of(frame.views, covers_all)) {
-                    graph.clear(image, vec4(0));
+        submit_graph(frame, stats, [&](const auto& scene, const Bins& bins) {
+            const graph::ImageId image = graph.import(target.image);
+            const auto covers_all = [&](const View& view) {
+                return render::to_pixels(view.viewport, target.desc.size).size == target.desc.size;
+            };
+            if (sample == 0 && std::ranges::none_of(frame.views, covers_all)) {
+                graph.clear(image, vec4(0));
+            }
+            for (std::size_t index = 0; index < frame.views.size(); ++index) {
+                const render::PixelRect rect =
+                    render::to_pixels(frame.views[index].viewport, target.desc.size);
+                if (rect.size.x == 0 || rect.size.y == 0) {
+                    continue;
                 }
-                for (std::size_t index = 0; index < frame.views.size(); ++index) {
-                    const render::PixelRect rect =
-                        render::to_pixels(frame.views[index].viewport, target.desc.size);
-                    if (rect.size.x == 0 || rect.size.y == 0) {
-                        continue;
-                    }
-                    render::PassContext context = make_context(scene, bins, frame.settings);
-                    context.statistics = stats != nullptr;
-                    const render::ViewJob job{frame.views[index],
-                                              frame.lighting,
-                                              rect,
-                                              {image, rect.offset, target.desc.format},
-                                              sample,
-                                              sample_count,
-                                              static_cast<float>(target.time)};
-                    render::add_view_passes(context, job, target.histories[index]);
-                    reports.push_back(context.counters.read_back(graph));
-                }
-            });
+                render::PassContext context = make_context(scene, bins, frame.settings);
+                context.statistics = stats != nullptr;
+                const render::ViewJob job{frame.views[index],
+                                          frame.lighting,
+                                          rect,
+                                          {image, rect.offset, target.desc.format},
+                                          sample,
+                                          sample_count,
+                                          static_cast<float>(target.time)};
+                render::add_view_passes(context, job, target.histories[index]);
+                reports.push_back(context.counters.read_back(graph));
+            }
+        });
         if (stats != nullptr) {
-            add_times(stats->passes, submission);
+
             for (const CounterReport& report :
                  sample == 0 ? std::span(reports) : std::span<CounterReport>()) {
                 stats->triangles_compute += report.triangles(CounterRole::Triangles::compute);
@@ -236,7 +240,7 @@ std::optional<Pick> Renderer::pick(const Frame& frame, uvec2 size, uvec2 pixel) 
     settings.lod = frame.settings.lod;
     render::PickQuery query;
     do {
-        impl_->submit_graph(frame, false, [&](const render::SceneBuffers& scene, const Impl::Bins& bins) {
+        impl_->submit_graph(frame, nullptr, [&](const render::SceneBuffers& scene, const Impl::Bins& bins) {
             render::PassContext context = impl_->make_context(scene, bins, settings);
             query = render::add_pick_passes(context, view->viewpoint, rect.size, pixel - rect.offset);
         });

@@ -133,6 +133,7 @@ TEST_F(Lights, AmbientOcclusionDarkensCornersAndNotOpenGround) {
     add(shapes::quad(), matte(), compose(dvec3(0), unrotated, vec3(40)));
     look({0, 3, 3}, {0, 0, 0});
     frame.settings.samples = 4;
+    frame.settings.ambient_occlusion_radius = 0;
     const Image plain = render(uvec2(96));
     frame.settings.ambient_occlusion_radius = 0.5F;
     const Image occluded = render(uvec2(96));

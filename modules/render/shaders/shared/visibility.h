@@ -115,9 +115,8 @@ struct PyramidArguments {
 const uint raster_depth_only = 1;
 const uint raster_masked = 2;
 const uint raster_blended = 4;
-const uint raster_large_in_hardware = 8;
-const uint raster_small_in_hardware = 16;
-const uint raster_statistics = 32;
+const uint raster_in_hardware = 8;
+const uint raster_statistics = 16;
 
 /// The counters of one run of the rasterisers lie together, in this order.
 const uint clip_counter = 0;

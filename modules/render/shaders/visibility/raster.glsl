@@ -109,7 +109,7 @@ int band_height(ivec4 bounds) {
 
 /// Hands a triangle to the large-triangle kernel or to the hardware.
 void enqueue(ScreenTriangle triangle, ivec4 bounds) {
-    const bool hardware = has_option(raster_large_in_hardware);
+    const bool hardware = has_option(raster_in_hardware);
     uint bands = hardware ? 1 : 1 + (bounds.w - bounds.y >> findMSB(band_height(bounds)));
     uint first = reserve_together(own_counter(queue_counter), bands, hardware ? 0 : 1);
     for (; triangle.band < bands && first + triangle.band < args.queue_capacity; ++triangle.band) {

@@ -10,7 +10,7 @@ layout(local_size_x_id = 0) in;
 
 /// In pixels. Up to this the edge functions also fit 32 bits.
 const int max_small_side = 32;
-const int max_small_area = on_cpu ? 64 : 64;
+const int max_small_area = 64;
 
 /// A vertex outside the near plane or the guard band has this for x, and for y the planes it is outside.
 const int unsnapped = -0x7FFFFFFF;
@@ -81,7 +81,7 @@ bool draw_triangle(View view, uint view_index, uvec3 corners, float culled_sign,
                                      ScreenVertex(c, depths[corners.z]), area, id, view_index);
     ivec2 extent = max(a, max(b, c)) - min(a, min(b, c));
     ivec2 box = bounds.zw - bounds.xy + 1;
-    if (has_option(raster_small_in_hardware) || max(extent.x, extent.y) > max_small_side * subpixels ||
+    if (has_option(raster_in_hardware) || max(extent.x, extent.y) > max_small_side * subpixels ||
         box.x * box.y > max_small_area) {
         enqueue(triangle, bounds);
         return false;

@@ -8,17 +8,11 @@ namespace {
 using graph::BufferId;
 using graph::Recorder;
 
-/// Which triangles go to the hardware. Shadows and blended layers never do: they need several views at once,
-/// and subgroup operations.
-std::uint32_t hardware_options(const PassContext& context, const Candidates& candidates,
-                               const RasterJob& job) {
-    if (candidates.for_shadows || job.layers) {
-        return 0;
-    }
-    if (context.settings.raster == RasterMode::hardware) {
-        return shader::raster_large_in_hardware | shader::raster_small_in_hardware;
-    }
-    return 0;
+/// Compute is the faster at every size of triangle on the devices measured, so the hardware draws only when
+/// asked to. Shadows and blended layers never use it: they need several views at once, and subgroup
+/// operations.
+bool uses_hardware(const PassContext& context, const Candidates& candidates, const RasterJob& job) {
+    return context.settings.raster == RasterMode::hardware && !candidates.for_shadows && !job.layers;
 }
 
 /// A viewport as large as the guard band, around the middle of a view that has no attachments.
@@ -112,8 +106,9 @@ private:
 
 void add_raster_passes(PassContext& context, const Candidates& candidates, const RasterJob& job,
                        std::uint32_t list, std::uint32_t list_counter) {
-    const std::uint32_t hardware = hardware_options(context, candidates, job);
-    const std::uint32_t routing = hardware | when(candidates.for_shadows, shader::raster_depth_only);
+    const bool hardware = uses_hardware(context, candidates, job);
+    const std::uint32_t routing =
+        when(hardware, shader::raster_in_hardware) | when(candidates.for_shadows, shader::raster_depth_only);
     const std::uint32_t options =
         routing | when(job.mask.has_value(), shader::raster_masked) |
         when(static_cast<bool>(job.layers), shader::raster_blended) |
@@ -123,7 +118,7 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
         job.mask ? (job.mask->second.features & (shader::feature_maps | shader::feature_transmission)) |
                        context.store.geometries.kernel_features()
                  : 0;
-    const RasterRun run(context, candidates, job, list, list_counter, hardware != 0);
+    const RasterRun run(context, candidates, job, list, list_counter, hardware);
 
     run.declare(context.add_scene_pass(candidates.pass_name("small triangles")))
         .writes(run.queue())
@@ -134,7 +129,7 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
         .run(run.launch(context.store.kernel("visibility/raster_clip.comp", routing),
                         run.counter(shader::clip_counter)));
 
-    if (hardware == 0) {
+    if (!hardware) {
         run.declare(context.add_scene_pass(candidates.pass_name("large triangles")))
             .reads(run.queue())
             .run(run.launch(program.pipeline("visibility/raster_bands.comp", options, features),

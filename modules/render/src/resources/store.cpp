@@ -67,13 +67,13 @@ void Store::check_owns(const Store& other, std::string_view kind) const {
     }
 }
 
-void Store::flush() {
+graph::Submission Store::flush(bool timed) {
     Posed::update_bounds(*this);
     version += geometries.flush(uploads) ? 1 : 0;
     Posed::add_passes(*this);
     version += materials.flush(uploads) ? 1 : 0;
     pending_bytes = 0;
-    uploads.submit();
+    return uploads.submit(timed);
 }
 
 } // namespace tessera::render

@@ -40,7 +40,7 @@ struct Store {
     }
     /// Counts bytes or work added to `uploads`, and submits early so that staging memory stays bounded.
     void add_upload(std::uint64_t bytes);
-    void flush();
+    graph::Submission flush(bool timed = false);
     /// Throws if a resource, whose store is `other`, comes from another renderer.
     void check_owns(const Store& other, std::string_view kind) const;
 
