@@ -57,6 +57,7 @@ std::vector<Entity> fill_grid(Bench& bench, const Grid& grid, MeshData mesh) {
     const Ref<Geometry> geometry = bench.resources.create_geometry(
         {.mesh = std::move(mesh), .material = bench.resources.create_pbr(terracotta())});
     std::vector<Entity> entities;
+    entities.reserve(grid.positions.size());
     for (const dvec3& position : grid.positions) {
         entities.push_back(bench.scene.create({position}, MeshRenderer{geometry}));
     }

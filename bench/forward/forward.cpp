@@ -32,8 +32,8 @@ VkRenderingAttachmentInfo cleared(const gpu::Image& image, const graph::Usage& u
 } // namespace
 
 ForwardBaseline::ForwardBaseline(Renderer& renderer, const MeshData& mesh, std::span<const dvec3> positions,
-                                 const PbrDesc& material, const Lighting& lighting,
-                                 const Viewpoint& viewpoint, uvec2 size)
+                                 PbrDesc material, const Lighting& lighting, const Viewpoint& viewpoint,
+                                 uvec2 size)
     : graph_(renderer.device()),
       pipeline_(renderer.device(), gpu::GraphicsPipelineDesc{.name = "forward",
                                                              .vertex_shader = spirv[0].second,
@@ -48,7 +48,7 @@ ForwardBaseline::ForwardBaseline(Renderer& renderer, const MeshData& mesh, std::
       normals_(upload(graph_, mesh.normals)),
       indices_(upload(graph_, mesh.indices)),
       view_(upload(graph_, std::vector{render::make_view({viewpoint, size})})),
-      material_(material) {
+      material_(std::move(material)) {
     std::vector<vec3> offsets;
     for (const dvec3& position : positions) {
         offsets.emplace_back(position - viewpoint.position);

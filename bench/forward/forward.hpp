@@ -10,8 +10,7 @@ class ForwardBaseline {
 public:
     /// Takes the environment and the first light, which must be a sun, from `lighting`.
     ForwardBaseline(Renderer& renderer, const MeshData& mesh, std::span<const dvec3> positions,
-                    const PbrDesc& material, const Lighting& lighting, const Viewpoint& viewpoint,
-                    uvec2 size);
+                    PbrDesc material, const Lighting& lighting, const Viewpoint& viewpoint, uvec2 size);
 
     /// Waits for the GPU.
     void draw();

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <ranges>
 
 namespace tessera::graph {
 namespace {
@@ -134,10 +135,10 @@ std::vector<std::uint32_t> schedule(std::span<const PassNode> passes,
         return use.writes() && resources[use.resource].imported;
     };
     std::vector<bool> needed(passes.size());
-    for (auto pass = order.rbegin(); pass != order.rend(); ++pass) {
-        if (needed[*pass] || passes[*pass].keep || std::ranges::any_of(passes[*pass].uses, outlives_frame)) {
-            needed[*pass] = true;
-            for (const Edge& edge : edges[*pass]) {
+    for (const std::uint32_t pass : std::views::reverse(order)) {
+        if (needed[pass] || passes[pass].keep || std::ranges::any_of(passes[pass].uses, outlives_frame)) {
+            needed[pass] = true;
+            for (const Edge& edge : edges[pass]) {
                 needed[edge.earlier] = needed[edge.earlier] || edge.needed;
             }
         }

@@ -227,12 +227,13 @@ Image Renderer::read(const Target& target) {
 }
 
 std::optional<Pick> Renderer::pick(const Frame& frame, uvec2 size, uvec2 pixel) {
-    const auto view = std::find_if(frame.views.rbegin(), frame.views.rend(), [&](const View& candidate) {
+    const auto from_the_top = std::views::reverse(frame.views);
+    const auto view = std::ranges::find_if(from_the_top, [&](const View& candidate) {
         const render::PixelRect rect = render::to_pixels(candidate.viewport, size);
         return glm::all(
             glm::lessThan(pixel - rect.offset, rect.size)); // a pixel before the offset wraps round
     });
-    if (view == frame.views.rend()) {
+    if (view == from_the_top.end()) {
         return std::nullopt;
     }
     const render::PixelRect rect = render::to_pixels(view->viewport, size);

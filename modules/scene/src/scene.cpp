@@ -54,7 +54,11 @@ struct Scene::Impl {
             return {};
         }
         const dmat4 matrix = hierarchy.world_matrix(entity);
-        return {matrix[3], look_along(-dvec3(matrix[2]), dvec3(matrix[1]))};
+        const dvec3 forward = glm::normalize(-dvec3(matrix[2]));
+        const dvec3 up = glm::normalize(dvec3(matrix[1]));
+        // Animations hide things by scaling them to nothing, which leaves no direction.
+        return std::isfinite(glm::dot(forward, up)) ? Pose{matrix[3], look_along(forward, up)}
+                                                    : Pose{matrix[3]};
     }
 
     /// The views of the cameras that draw into `texture`, or into the picture if that is empty.

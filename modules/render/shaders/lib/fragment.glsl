@@ -41,6 +41,12 @@ struct Weights {
 
 #define INTERPOLATE(weights, a, b, c) ((a) + ((b) - (a)) * (weights).at.x + ((c) - (a)) * (weights).at.y)
 
+/// For a vector whose length is an area, which at the scale of atoms or planets cannot be squared again.
+vec3 normalize_area(vec3 vector, vec3 fallback) {
+    float largest = max_of(abs(vector));
+    return normalize_or(vector * (largest > 1e12 ? 1e-20 : (largest < 1e-12 ? 1e20 : 1)), fallback);
+}
+
 Coordinates interpolate_coordinates(Weights weights, vec2 a, vec2 b, vec2 c) {
     mat2 edges = mat2(b - a, c - a);
     return Coordinates(a + edges * weights.at, edges * weights.dx, edges * weights.dy);
@@ -51,7 +57,7 @@ void interpolate_attributes(inout Fragment fragment, Triangle t, Weights weights
     if (has_attribute(t.format, vertex_normal)) {
         vec3 a = decode_normal(t.a.normal);
         vec3 local = INTERPOLATE(weights, a, decode_normal(t.b.normal), decode_normal(t.c.normal));
-        fragment.normal = normalize_or(normal_matrix(t.placement) * local, fragment.normal);
+        fragment.normal = normalize_area(normal_matrix(t.placement) * local, fragment.normal);
     }
     fragment.uv0 = interpolate_coordinates(weights, t.a.uv0, t.b.uv0, t.c.uv0);
     fragment.uv1 = fragment.uv0;
@@ -119,7 +125,7 @@ Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
         (length(placement.linear[0]) + length(placement.linear[1]) + length(placement.linear[2])) / 3;
     fragment.front_facing = thin || (facing < 0) != is_mirrored(placement);
     fragment.has_normal = !thin || has_attribute(triangle.format, vertex_normal);
-    fragment.normal = normalize_or(is_mirrored(placement) ? -plane : plane, -ray);
+    fragment.normal = normalize_area(is_mirrored(placement) ? -plane : plane, -ray);
     fragment.pixel_size = pixel_size.y;
     fragment.time = view.time;
     fragment.id = triangle.instance_id;

@@ -46,7 +46,9 @@ void survey_tile(View view) {
         bool covered = visible.y != 0;
         contents |= covered ? has_surface : has_background;
         if (covered && !has_option(classify_one_bin)) {
-            uint bin = args.materials.at[material_of(args.slots.at[visible.x >> triangle_bits])].bin;
+            uint bin;
+            COHERENTLY(slot, (visible.x >> triangle_bits),
+                       bin = args.materials.at[material_of(args.slots.at[slot])].bin);
             if (bin != last_bin) {
                 atomicOr(bins[bin / 32], 1U << bin % 32);
                 last_bin = bin;

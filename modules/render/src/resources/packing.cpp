@@ -7,8 +7,8 @@
 #include <glm/packing.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
-#include <cstring>
 
 namespace tessera::render {
 namespace {
@@ -53,8 +53,7 @@ void align(std::vector<std::uint32_t>& words) {
 
 template <typename T>
 std::uint32_t* put(std::uint32_t* words, const T& value) {
-    std::memcpy(words, &value, sizeof value);
-    return words + sizeof value / 4;
+    return std::ranges::copy(std::bit_cast<std::array<std::uint32_t, sizeof(T) / 4>>(value), words).out;
 }
 
 void write_vertices(const MeshData& mesh, std::uint32_t* words) {
