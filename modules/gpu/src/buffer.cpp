@@ -7,14 +7,16 @@
 namespace tessera::gpu {
 namespace {
 
-VmaAllocationCreateInfo allocation_for(Memory memory) {
+VmaAllocationCreateInfo allocation_for(Memory memory, std::uint64_t size) {
     if (memory == Memory::device) {
         return {.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
     }
     const VmaAllocationCreateFlags access = memory == Memory::upload
                                                 ? VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT
                                                 : VMA_ALLOCATION_CREATE_HOST_ACCESS_RANDOM_BIT;
-    return {.flags = access | VMA_ALLOCATION_CREATE_MAPPED_BIT,
+    // Pinning host memory takes time by the byte, so a large buffer should not bring a larger block with it.
+    const VmaAllocationCreateFlags alone = size >= 2U << 20U ? VMA_ALLOCATION_CREATE_DEDICATED_MEMORY_BIT : 0;
+    return {.flags = access | alone | VMA_ALLOCATION_CREATE_MAPPED_BIT,
             .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
             .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
 }
@@ -56,7 +58,7 @@ Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{de
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
-    const VmaAllocationCreateInfo allocation = allocation_for(desc.memory);
+    const VmaAllocationCreateInfo allocation = allocation_for(desc.memory, desc.size);
     VmaAllocationInfo allocated{};
     constexpr VkDeviceSize cache_line = 64;
     check(vmaCreateBufferWithAlignment(context.allocator, &info, &allocation, cache_line, &impl_->handle,

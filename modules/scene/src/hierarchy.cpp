@@ -135,14 +135,19 @@ void Hierarchy::update_subtree(const Transform& root, const dmat4& root_matrix) 
     for (visit(root, root_matrix); !stack.empty();) {
         const auto [parent, matrix] = stack.back();
         stack.pop_back();
-        const bool shared = parent->children_.size() > many_children;
-        parallel_ranges(parent->children_.size(), many_children, [&](std::size_t begin, std::size_t end) {
-            for (const Entity entity : parent->children().subspan(begin, end - begin)) {
-                const Transform& child = transforms_.get(entity);
-                shared ? update_subtree(child, matrix * child.pose_.matrix())
-                       : visit(child, matrix * child.pose_.matrix());
+        const std::span<const Entity> children = parent->children_;
+        if (children.size() <= many_children) {
+            for (const Entity child : children) {
+                visit(at(child), matrix * at(child).pose_.matrix());
             }
-        });
+            continue;
+        }
+        parallel_ranges(children.size(), many_children,
+                        [&, &above = matrix](std::size_t begin, std::size_t end) {
+                            for (const Entity child : children.subspan(begin, end - begin)) {
+                                update_subtree(at(child), above * at(child).pose_.matrix());
+                            }
+                        });
     }
 }
 

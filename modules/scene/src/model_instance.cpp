@@ -116,6 +116,7 @@ Entity ModelInstance::camera(const Choice& which) const {
     const ModelData& data = model_->data;
     // Exporters often name the node and not the camera.
     std::vector<std::string> names;
+    names.reserve(data.cameras.size());
     std::vector<Entity> entities(data.cameras.size(), Entity{entt::null});
     for (const ModelData::Camera& camera : data.cameras) {
         names.push_back(camera.name);

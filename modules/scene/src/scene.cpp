@@ -129,7 +129,10 @@ ModelInstance& Scene::model_instance(Entity root) {
 
 void Scene::advance(float seconds) {
     if (seconds != 0) {
-        impl_->for_each_model([&](ModelInstance& instance) { instance.advance(seconds); });
+        impl_->for_each_model([&](ModelInstance& instance) {
+            instance.advance(seconds);
+            instance.update_geometries(); // while its nodes are in this core's cache
+        });
     }
 }
 

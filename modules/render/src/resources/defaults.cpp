@@ -71,7 +71,7 @@ Image studio_panorama() {
                                         {{0.35F, 0.9F, -0.7F}, {0.55F, 0.16F}, {3, 3, 3}},
                                         {{-1, 0.15F, -0.6F}, {0.14F, 0.45F}, {2.2F, 2.2F, 2.3F}}}};
     Image image = Image::blank({256, 128}, PixelFormat::rgba32f);
-    for (std::uint32_t y = 0; y < image.size.y; ++y) {
+    parallel_for(image.size.y, [&](std::size_t y) {
         for (std::uint32_t x = 0; x < image.size.x; ++x) {
             const vec2 angles =
                 (vec2(x, y) + 0.5F) / static_cast<float>(image.size.y) * std::numbers::pi_v<float>;
@@ -85,7 +85,7 @@ Image studio_panorama() {
             }
             image.set({x, y}, vec4(radiance, 1));
         }
-    }
+    });
     return image;
 }
 

@@ -58,6 +58,10 @@ std::uint64_t ModelBuilder::step(Resources& resources) {
         Image& image = data_.textures.at(key.first).image;
         textures_[key] = resources.create_texture(image, key.second);
         if (textures_to_create_.empty() || textures_to_create_.back().first != key.first) {
+            // Giving its pages back takes as long as uploading it, so another thread does that.
+            discarding_ = std::async(std::launch::async, [pixels = std::move(image.bytes)]() mutable {
+                pixels = std::vector<std::byte>();
+            });
             image = {};
         }
         return textures_[key]->gpu_bytes();

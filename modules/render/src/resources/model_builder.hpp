@@ -3,6 +3,7 @@
 #include "resources/packing.hpp"
 #include "tessera/render/resources.hpp"
 
+#include <future>
 #include <map>
 
 namespace tessera::render {
@@ -36,6 +37,7 @@ private:
     std::map<TextureKey, Ref<Texture>> textures_;
     std::vector<Primitive> primitives_;
     std::size_t next_primitive_ = 0;
+    std::future<void> discarding_;
     std::unique_ptr<Model> model_ = std::make_unique<Model>();
 };
 

@@ -96,8 +96,9 @@ void Posed::update_bounds(Store& store) {
 }
 
 void Posed::add_passes(Store& store) {
+    std::vector<const Posed*> changed;
     std::vector<shader::PoseJob> jobs;
-    std::vector<shader::Joint> joints;
+    std::uint32_t joint_count = 0;
     std::vector<shader::ActiveMorph> morphs;
     for (Posed* posed : store.posed) {
         if (std::exchange(posed->state_, State::applied) == State::applied ||
@@ -105,16 +106,16 @@ void Posed::add_passes(Store& store) {
             continue;
         }
         const shader::Geometry& record = store.geometries.record(posed->geometry_);
+        changed.push_back(posed);
         jobs.push_back({.bounds = record.bounds,
                         .rig = posed->rig_->data.layout,
                         .rest = store.geometries.record(posed->rig_->index).first_word,
                         .target = record.first_word,
-                        .first_joint = posed->joints_.empty() ? shader::no_index
-                                                              : static_cast<std::uint32_t>(joints.size()),
+                        .first_joint = posed->joints_.empty() ? shader::no_index : joint_count,
                         .first_morph = static_cast<std::uint32_t>(morphs.size()),
                         .morph_count = static_cast<std::uint32_t>(posed->morphs_.size()),
                         .scale = posed->scale_});
-        joints.insert(joints.end(), posed->joints_.begin(), posed->joints_.end());
+        joint_count += static_cast<std::uint32_t>(posed->joints_.size());
         morphs.insert(morphs.end(), posed->morphs_.begin(), posed->morphs_.end());
     }
     if (jobs.empty()) {
@@ -122,8 +123,20 @@ void Posed::add_passes(Store& store) {
     }
     morphs.emplace_back(); // lavapipe loads one past the end of a loop
     graph::Graph& graph = store.uploads;
+    const graph::ByteRange all_joints{0, std::max(joint_count, 1U) * sizeof(shader::Joint)};
     const PoseBuffers buffers{graph.import(store.geometries.words()), graph.upload("poses", jobs),
-                              graph.upload("joints", joints), graph.upload("morph weights", morphs)};
+                              graph.create_buffer("joints", all_joints.size),
+                              graph.upload("morph weights", morphs)};
+    // The joints lie in the caches of the cores that posed them, from which one core would fetch them slowly.
+    const std::span<std::byte> staging = graph.upload(buffers.joints, std::span(&all_joints, 1));
+    parallel_ranges(jobs.size(), 64, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t job = begin; job < end; ++job) {
+            if (jobs[job].first_joint != shader::no_index) {
+                std::ranges::copy(std::as_bytes(std::span(changed[job]->joints_)),
+                                  &staging[jobs[job].first_joint * sizeof(shader::Joint)]);
+            }
+        }
+    });
     add_pose_pass(store, jobs, buffers, false);
     add_pose_pass(store, jobs, buffers, true);
 }

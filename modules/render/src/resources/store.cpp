@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace tessera::render {
 
 std::shared_ptr<const std::uint32_t> Bins::acquire(const Bin& bin) {
@@ -57,7 +59,8 @@ void Store::add_upload(std::uint64_t bytes) {
     ++version;
     if (pending_bytes >= batch_bytes) {
         pending_bytes = 0;
-        uploads.submit();
+        // The batch before this one is then done, so two staging buffers are enough.
+        device.wait(std::exchange(last_batch, uploads.submit().ticket));
     }
 }
 

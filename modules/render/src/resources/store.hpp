@@ -55,6 +55,7 @@ struct Store {
     gpu::Image brdf_table;
     std::uint64_t version = 0; ///< rises with every change that a picture could show
     std::uint64_t pending_bytes = 0;
+    gpu::Ticket last_batch = 0;
 };
 
 } // namespace tessera::render
