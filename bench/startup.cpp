@@ -27,11 +27,21 @@ double milliseconds_until_done(const std::string& command) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-Result median_of_runs(std::string who, const std::string& command) {
-    std::array<double, 7> times{};
-    std::ranges::generate(times, [&] { return milliseconds_until_done(command); });
-    std::ranges::sort(times);
-    return {std::move(who), times[times.size() / 2], 1};
+/// Takes the commands in turn, so that a drift in the machine's speed touches all alike.
+std::vector<double> median_times(const std::vector<std::string>& commands) {
+    constexpr std::size_t rounds = 11;
+    std::vector<std::array<double, rounds>> times(commands.size());
+    for (std::size_t round = 0; round < rounds; ++round) {
+        for (std::size_t index = 0; index < commands.size(); ++index) {
+            times[index][round] = commands[index].empty() ? 0 : milliseconds_until_done(commands[index]);
+        }
+    }
+    std::vector<double> medians;
+    for (std::array<double, rounds>& runs : times) {
+        std::ranges::sort(runs);
+        medians.push_back(runs[rounds / 2]);
+    }
+    return medians;
 }
 
 } // namespace
@@ -48,19 +58,17 @@ void startup(Bench& bench) {
         milliseconds_until_done(fmt::format("XDG_CACHE_HOME='{}' {}", empty_cache.string(), command));
     std::filesystem::remove_all(empty_cache);
 
-    const Result ours = median_of_runs("Tessera", command);
-    std::optional<Result> peer;
-    if (const std::optional<std::string> filament = bench.filament_command()) {
-        peer = median_of_runs(
-            "Filament", fmt::format("{} --model '{}' --eye 0,0,3.05 --fxaa --size 1024x1024 --first-frame",
-                                    *filament, model));
-    }
-    std::string note = fmt::format("{:.0f} with cold caches", cold);
-    if (!bench.on_cpu()) {
-        note += fmt::format("; the bare driver takes {:.0f}",
-                            median_of_runs("", fmt::format("'{}' --bare-driver", self)).milliseconds);
-    }
-    bench.report("DamagedHelmet, 1024x1024", ours, peer, note);
+    const std::optional<std::string> filament = bench.filament_command();
+    const std::vector<double> times = median_times(
+        {command,
+         filament ? fmt::format("{} --model '{}' --eye 0,0,3.05 --fxaa --size 1024x1024 --first-frame",
+                                *filament, model)
+                  : "",
+         bench.on_cpu() ? "" : fmt::format("'{}' --bare-driver", self)});
+    bench.report("DamagedHelmet, 1024x1024", {"Tessera", times[0], 1},
+                 filament ? std::optional(Result{"Filament", times[1], 1}) : std::nullopt,
+                 fmt::format("{:.0f} with cold caches{}", cold,
+                             bench.on_cpu() ? "" : fmt::format("; the bare driver takes {:.0f}", times[2])));
 }
 
 void draw_first_frame(const gpu::DeviceDesc& device, const std::filesystem::path& model) {
