@@ -90,7 +90,7 @@ bool is_cpu(const Adapter& adapter) {
 /// Finds devices as they are asked for, because starting a driver takes up to a few hundred milliseconds.
 class Survey {
 public:
-    explicit Survey(const DeviceDesc& desc) : log_(desc.log) {
+    explicit Survey(const DeviceDesc& desc) : log_(desc.log), extensions_(desc.surface_extensions) {
         const char* variable = std::getenv("TESSERA_VALIDATION");
         validation_ = desc.validation || (variable != nullptr && std::string_view(variable) == "1");
     }
@@ -108,7 +108,7 @@ public:
 
     std::vector<Adapter> cpus() {
         std::vector<Adapter> found =
-            adapters_of(std::make_shared<Instance>(Drivers::bundled, validation_, log_));
+            adapters_of(std::make_shared<Instance>(Drivers::bundled, validation_, log_, extensions_));
         if (found.empty()) {
             found = adapters_of(installed());
             std::erase_if(found, std::not_fn(is_cpu));
@@ -125,12 +125,13 @@ public:
 private:
     const std::shared_ptr<Instance>& installed() {
         if (!installed_) {
-            installed_ = std::make_shared<Instance>(Drivers::installed, validation_, log_);
+            installed_ = std::make_shared<Instance>(Drivers::installed, validation_, log_, extensions_);
         }
         return installed_;
     }
 
     Log log_;
+    std::vector<const char*> extensions_;
     bool validation_ = false;
     std::shared_ptr<Instance> installed_;
 };

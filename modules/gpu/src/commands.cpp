@@ -1,6 +1,18 @@
 #include "context.hpp"
 
 namespace tessera::gpu {
+namespace {
+
+std::vector<VkSemaphoreSubmitInfo> around_all_commands(std::span<const VkSemaphore> semaphores) {
+    std::vector<VkSemaphoreSubmitInfo> infos;
+    for (VkSemaphore semaphore : semaphores) {
+        infos.push_back({VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, semaphore, 0,
+                         VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    }
+    return infos;
+}
+
+} // namespace
 
 void Commands::bind_bytes(const Pipeline& pipeline, std::span<const std::byte> arguments) const {
     vkCmdBindPipeline(handle_, pipeline.bind_point(), pipeline.handle());
@@ -57,20 +69,22 @@ struct FrameRing::Impl {
     }
 
     /// Returns what a later submission must wait for to follow this one.
-    VkSemaphoreSubmitInfo submit(Queue queue, std::span<const VkSemaphoreSubmitInfo> waits) {
+    VkSemaphoreSubmitInfo submit(Queue queue, std::span<const VkSemaphoreSubmitInfo> waits,
+                                 std::vector<VkSemaphoreSubmitInfo> signals = {}) {
         Context::QueueState& state = device.context().queue(queue);
         check(vkEndCommandBuffer(recorder(queue).buffer), "record a frame");
         const VkCommandBufferSubmitInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr,
                                                recorder(queue).buffer};
         const VkSemaphoreSubmitInfo done{VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, state.timeline,
                                          state.submitted + 1, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+        signals.push_back(done);
         const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
                                  .waitSemaphoreInfoCount = static_cast<std::uint32_t>(waits.size()),
                                  .pWaitSemaphoreInfos = waits.data(),
                                  .commandBufferInfoCount = 1,
                                  .pCommandBufferInfos = &buffer,
-                                 .signalSemaphoreInfoCount = 1,
-                                 .pSignalSemaphoreInfos = &done};
+                                 .signalSemaphoreInfoCount = static_cast<std::uint32_t>(signals.size()),
+                                 .pSignalSemaphoreInfos = signals.data()};
         check(vkQueueSubmit2(state.handle, 1, &info, VK_NULL_HANDLE), "submit a frame");
         ++state.submitted;
         return done;
@@ -106,12 +120,12 @@ Commands FrameRing::commands(Queue queue) {
     return {impl_->device, impl_->recorder(queue).buffer};
 }
 
-Ticket FrameRing::submit() {
-    std::vector<VkSemaphoreSubmitInfo> waits;
+Ticket FrameRing::submit(const FrameSemaphores& semaphores) {
+    std::vector<VkSemaphoreSubmitInfo> waits = around_all_commands(semaphores.waits);
     if (impl_->recorder(Queue::transfer).open) {
         waits.push_back(impl_->submit(Queue::transfer, {}));
     }
-    const Ticket ticket = impl_->submit(Queue::main, waits).value;
+    const Ticket ticket = impl_->submit(Queue::main, waits, around_all_commands(semaphores.signals)).value;
     impl_->device.context().recording = false;
     impl_->frames[impl_->current].ticket = ticket;
     impl_->current = (impl_->current + 1) % frames_in_flight;

@@ -30,6 +30,8 @@ struct Context {
 
     [[nodiscard]] QueueState& queue(Queue which) { return queues[static_cast<std::size_t>(which)]; }
     [[nodiscard]] Ticket completed();
+    /// Returns whether the ticket was done in time.
+    bool wait(Ticket ticket, std::uint64_t nanoseconds);
 
     /// Runs `destroy` once the GPU has finished everything submitted so far.
     void retire(std::function<void()> destroy);
@@ -64,7 +66,7 @@ struct Context {
     PFN_vkCmdEndDebugUtilsLabelEXT end_label = nullptr;
 
 private:
-    void open_device();
+    void open_device(bool presents);
     void open_queue(QueueState& state);
     void create_allocator();
 };

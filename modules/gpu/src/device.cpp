@@ -18,7 +18,7 @@ Context::Context(const DeviceDesc& desc) : log(desc.log), adapter(choose_adapter
     end_label = instance.function<PFN_vkCmdEndDebugUtilsLabelEXT>("vkCmdEndDebugUtilsLabelEXT");
 
     uses_host_memory = can_use_host_memory(adapter.handle);
-    open_device();
+    open_device(!desc.surface_extensions.empty());
     create_allocator();
     bindless.emplace(device);
     pipeline_cache.emplace(device, properties);
@@ -31,7 +31,7 @@ Context::~Context() {
     }
 }
 
-void Context::open_device() {
+void Context::open_device(bool presents) {
     const auto families =
         enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
     constexpr VkQueueFlags general = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
@@ -60,6 +60,9 @@ void Context::open_device() {
         *enabled = VK_TRUE;
     }
     std::vector<const char*> extensions;
+    if (presents) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
     if (uses_host_memory) {
         extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     }
@@ -106,6 +109,17 @@ Ticket Context::completed() {
     check(vkGetSemaphoreCounterValue(device, queue(Queue::main).timeline, &ticket),
           "query the GPU's progress");
     return ticket;
+}
+
+bool Context::wait(Ticket ticket, std::uint64_t nanoseconds) {
+    const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+                                   .semaphoreCount = 1,
+                                   .pSemaphores = &queue(Queue::main).timeline,
+                                   .pValues = &ticket};
+    const VkResult result = vkWaitSemaphores(device, &info, nanoseconds);
+    check(result, "finish the frame");
+    collect();
+    return result == VK_SUCCESS;
 }
 
 void Context::retire(std::function<void()> destroy) {
@@ -160,12 +174,12 @@ bool Device::is_done(Ticket ticket) const {
 }
 
 void Device::wait(Ticket ticket) const {
-    const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-                                   .semaphoreCount = 1,
-                                   .pSemaphores = &context_->queue(Queue::main).timeline,
-                                   .pValues = &ticket};
-    check(vkWaitSemaphores(context_->device, &info, UINT64_MAX), "finish the frame");
-    context_->collect();
+    context_->wait(ticket, UINT64_MAX);
+}
+
+bool Device::wait_idle(std::chrono::nanoseconds patience) const {
+    return context_->wait(context_->queue(Queue::main).submitted,
+                          std::max<std::int64_t>(patience.count(), 0));
 }
 
 void Device::wait_idle() const {

@@ -48,9 +48,11 @@ struct Image::Impl {
         Context& context = device.context();
         release_storage();
         retire_view(context, Array::sampled_images, whole);
-        context.retire([allocator = context.allocator, image = handle, memory = allocation] {
-            vmaDestroyImage(allocator, image, memory);
-        });
+        if (allocation != VK_NULL_HANDLE) {
+            context.retire([allocator = context.allocator, image = handle, memory = allocation] {
+                vmaDestroyImage(allocator, image, memory);
+            });
+        }
     }
 
     void release_storage() {
@@ -105,6 +107,9 @@ Image::Image(const Device& device, const ImageDesc& desc) : impl_(new Impl{devic
           fmt::format("create image '{}' of {}x{}", desc.name, desc.size.x, desc.size.y));
     context.set_name(VK_OBJECT_TYPE_IMAGE, impl_->handle, desc.name);
 }
+
+Image::Image(const Device& device, const ImageDesc& desc, VkImage borrowed)
+    : impl_(new Impl{device, desc, borrowed}) {}
 
 const ImageDesc& Image::desc() const {
     return impl_->desc;

@@ -16,7 +16,8 @@ void* open_beside_loader(const char* name) {
 
 } // namespace
 
-Instance::Instance(Drivers drivers, bool validation, Log log) : log_(std::move(log)) {
+Instance::Instance(Drivers drivers, bool validation, Log log, std::vector<const char*> extensions)
+    : log_(std::move(log)), extensions_(std::move(extensions)) {
     if (drivers == Drivers::installed) {
         // NVIDIA's driver refuses to start without this library, which most CUDA containers lack.
         dlopen("libEGL.so.1", RTLD_LAZY);
@@ -30,7 +31,8 @@ Instance::Instance(Drivers drivers, bool validation, Log log) : log_(std::move(l
 
 void Instance::create(PFN_vkGetInstanceProcAddrLUNARG only_driver, bool validation) {
     const char* const layer = "VK_LAYER_KHRONOS_validation";
-    std::vector<const char*> extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME};
+    std::vector<const char*> extensions = extensions_;
+    extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     const VkDebugUtilsMessengerCreateInfoEXT messenger_info{
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity =
@@ -73,7 +75,9 @@ void Instance::create(PFN_vkGetInstanceProcAddrLUNARG only_driver, bool validati
                                     .ppEnabledExtensionNames = extensions.data()};
     VkInstance created = VK_NULL_HANDLE;
     const VkResult result = vkCreateInstance(&info, nullptr, &created);
-    if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
+    // Drivers that cannot present to a window are of no more use to it than none.
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER ||
+        (result == VK_ERROR_EXTENSION_NOT_PRESENT && !extensions_.empty())) {
         return;
     }
     check(result, "start Vulkan");

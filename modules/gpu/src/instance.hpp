@@ -15,7 +15,7 @@ enum class Drivers : std::uint8_t {
 /// A Vulkan instance. Having no driver is not an error: it then has no devices.
 class Instance {
 public:
-    Instance(Drivers drivers, bool validation, Log log);
+    Instance(Drivers drivers, bool validation, Log log, std::vector<const char*> extensions = {});
 
     [[nodiscard]] VkInstance handle() const { return instance_; }
     [[nodiscard]] std::vector<VkPhysicalDevice> physical_devices() const;
@@ -35,6 +35,7 @@ private:
     void create(PFN_vkGetInstanceProcAddrLUNARG only_driver, bool validation);
 
     Log log_;
+    std::vector<const char*> extensions_;
     std::vector<std::string> driver_errors_;
     VkInstance instance_ = VK_NULL_HANDLE;
     Cleanup cleanup_;

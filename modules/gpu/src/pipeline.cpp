@@ -35,6 +35,15 @@ private:
     Cleanup cleanup_;
 };
 
+VkPipelineColorBlendAttachmentState blend_state(bool blend) {
+    return {.blendEnable = blend ? VK_TRUE : VK_FALSE,
+            .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+            .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+            .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+            .colorWriteMask = 0xF};
+}
+
 } // namespace
 
 struct Pipeline::Impl {
@@ -69,7 +78,7 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
     const std::array shaders{stages.add(VK_SHADER_STAGE_VERTEX_BIT, desc.vertex_shader),
                              stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment_shader)};
     const auto colors = static_cast<std::uint32_t>(desc.color_formats.size());
-    const std::vector<VkPipelineColorBlendAttachmentState> blends(colors, {.colorWriteMask = 0xF});
+    const std::vector blends(colors, blend_state(desc.blend));
     const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 
     const VkPipelineRenderingCreateInfo rendering{

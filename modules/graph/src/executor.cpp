@@ -135,7 +135,7 @@ public:
     }
 
     Submission submit() {
-        submission_.ticket = ring_.submit();
+        submission_.ticket = ring_.submit(frame_.semaphores);
         for (const auto& [kept, state] : states_) {
             *kept = state;
             kept->last_use = submission_.ticket;

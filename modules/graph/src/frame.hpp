@@ -32,6 +32,7 @@ struct Frame {
     std::unordered_map<const gpu::SyncState*, std::uint32_t> imports;
     std::vector<gpu::Buffer> staging; ///< the last has room from `staging_used` on
     std::uint64_t staging_used = 0;
+    gpu::FrameSemaphores semaphores;
 
     /// The index behind an id, which must be of this frame.
     template <typename Tag>

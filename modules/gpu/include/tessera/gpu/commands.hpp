@@ -43,6 +43,12 @@ private:
     VkCommandBuffer handle_;
 };
 
+/// Binary semaphores that tie a frame to a window.
+struct FrameSemaphores {
+    std::vector<VkSemaphore> waits;
+    std::vector<VkSemaphore> signals;
+};
+
 /// Records and submits frames, and holds the CPU back when `frames_in_flight` of them are unfinished.
 class FrameRing {
 public:
@@ -55,7 +61,7 @@ public:
     void begin();
     /// Queue::transfer needs Device::has_transfer_queue(). Its commands finish before the main ones start.
     [[nodiscard]] Commands commands(Queue queue);
-    Ticket submit();
+    Ticket submit(const FrameSemaphores& semaphores = {});
 
     [[nodiscard]] std::uint32_t queue_family(Queue queue) const;
 

@@ -2,6 +2,7 @@
 
 #include "tessera/core/log.hpp"
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,8 @@ struct DeviceDesc {
     /// TESSERA_VALIDATION=1 in the environment does the same.
     bool validation = false;
     Log log = log_to_stderr;
+    /// The instance extensions that a window needs. With any, the device can have a Swapchain.
+    std::vector<const char*> surface_extensions;
 };
 
 /// GPUs first, then the software device. Logs why, if the machine has a GPU that is not among them.
@@ -54,6 +57,8 @@ public:
     [[nodiscard]] bool is_done(Ticket ticket) const;
     void wait(Ticket ticket) const;
     void wait_idle() const;
+    /// Returns whether the GPU finished everything in time.
+    [[nodiscard]] bool wait_idle(std::chrono::nanoseconds patience) const;
 
     /// For the gpu module's own classes.
     [[nodiscard]] Context& context() const { return *context_; }

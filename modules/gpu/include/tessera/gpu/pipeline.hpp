@@ -19,7 +19,7 @@ struct ComputePipelineDesc {
     std::vector<std::uint32_t> constants; ///< specialisation constants 0, 1, ...
 };
 
-/// Draws triangle lists with no vertex input and no blending.
+/// Draws triangle lists with no vertex input.
 struct GraphicsPipelineDesc {
     std::string name;
     SpirV vertex_shader;
@@ -28,6 +28,7 @@ struct GraphicsPipelineDesc {
     std::vector<VkFormat> color_formats;
     bool depth_test = false;      ///< against a D32_SFLOAT attachment, with greater depths nearer
     bool cull_back_faces = false; ///< those that are clockwise on the screen
+    bool blend = false;           ///< lays premultiplied colour over what is there
 };
 
 /// A shared handle, like Buffer.

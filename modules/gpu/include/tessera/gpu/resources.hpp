@@ -73,6 +73,8 @@ class Image {
 public:
     Image() = default;
     Image(const Device& device, const ImageDesc& desc);
+    /// Stands for an image that something else owns, such as a swapchain.
+    Image(const Device& device, const ImageDesc& desc, VkImage borrowed);
 
     explicit operator bool() const { return impl_ != nullptr; }
     [[nodiscard]] const ImageDesc& desc() const;

@@ -5,6 +5,10 @@
 #include <optional>
 #include <ranges>
 
+namespace tessera::gpu {
+class Swapchain;
+}
+
 namespace tessera::graph {
 
 struct ByteRange {
@@ -102,6 +106,11 @@ public:
     [[nodiscard]] Readback read_back(BufferId buffer, ByteRange range);
     /// The first mip, as rows without padding.
     [[nodiscard]] Readback read_back(ImageId image);
+
+    /// The window's next image, to be drawn as a colour attachment; no id while the window has none to give.
+    [[nodiscard]] ImageId acquire(gpu::Swapchain& swapchain);
+    /// Shows that image once the frame has run. Call it only after an acquire() that gave one.
+    void present(gpu::Swapchain& swapchain);
 
     /// The frame so far as Graphviz text, with the passes that would be dropped dashed.
     [[nodiscard]] std::string to_graphviz() const;
