@@ -6,7 +6,7 @@ tessera_add_module(render
         src/instances.cpp src/renderer.cpp src/target.cpp src/view_passes.cpp
         src/passes/counters.cpp src/passes/culling.cpp src/passes/filters.cpp src/passes/lights.cpp
         src/passes/pick.cpp src/passes/post.cpp src/passes/raster.cpp src/passes/shading.cpp
-        src/passes/temporal.cpp src/passes/visibility.cpp
+        src/passes/debug.cpp src/passes/temporal.cpp src/passes/visibility.cpp
         src/resources/defaults.cpp src/resources/environment.cpp src/resources/geometry.cpp
         src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/loading.cpp
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
@@ -21,7 +21,7 @@ tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADE
     prepare/brdf_table.comp prepare/cube.comp prepare/mip.comp prepare/pose.comp
     post/bloom.comp post/fxaa.comp post/temporal.comp post/tone_map.comp
     shading/attributes.comp shading/classify.comp shading/composite.comp shading/occlusion.comp
-    shading/shade.comp
+    shading/debug.comp shading/shade.comp
     visibility/build_pyramid.comp visibility/cull.comp visibility/number_slots.comp
     visibility/raster_bands.comp visibility/raster_clip.comp visibility/raster_clusters.comp
     visibility/raster_hardware.frag visibility/raster_hardware.vert visibility/select.comp)

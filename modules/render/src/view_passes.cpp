@@ -1,5 +1,7 @@
 #include "view_passes.hpp"
 
+#include "passes/debug.hpp"
+
 namespace tessera::render {
 namespace {
 
@@ -88,8 +90,9 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     view.buffer = context.graph.upload("view", view.records);
 
     const LightBuffers lights = add_light_passes(context, job.lighting, steady, history.shadows);
+    const bool debugging = settings.debug_view != DebugView::none;
     const Visibility visibility = add_visibility_passes(
-        context, view, is_worth_occlusion_culling(context, view) ? &history.occlusion : nullptr);
+        context, view, is_worth_occlusion_culling(context, view) ? &history.occlusion : nullptr, debugging);
 
     const bool filtered =
         settings.bloom > 0 || settings.anti_aliasing == AntiAliasing::taa || job.view.add_passes;
@@ -102,6 +105,9 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
                                                                     history.ambient_occlusion)};
     Shaded shaded = add_shading_passes(context, view, visibility, lights, options);
 
+    if (debugging) {
+        shaded.color = add_debug_pass(context, view, visibility);
+    }
     if (job.view.add_passes) {
         shaded.color = run_user_passes(context, job.view, view, visibility, shaded.color);
     }

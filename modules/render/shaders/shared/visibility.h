@@ -33,6 +33,10 @@ WRITE_POINTER(Counter, counter_bytes, 4)
 const int subpixel_bits = 8;
 const int subpixels = 1 << subpixel_bits;
 
+/// The largest triangle that one thread draws, in pixels. Up to this the edge functions also fit 32 bits.
+const int max_small_side = 32;
+const int max_small_area = 64;
+
 /// A triangle snapped to 1/256 pixel, with pixel centres at multiples of 256, and wound clockwise.
 struct ScreenTriangle {
     ivec2 a;

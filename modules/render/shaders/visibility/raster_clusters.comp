@@ -8,10 +8,6 @@
 
 layout(local_size_x_id = 0) in;
 
-/// In pixels. Up to this the edge functions also fit 32 bits.
-const int max_small_side = 32;
-const int max_small_area = 64;
-
 /// A vertex outside the near plane or the guard band has this for x, and for y the planes it is outside.
 const int unsnapped = -0x7FFFFFFF;
 

@@ -38,7 +38,8 @@ ImageId add_bloom_passes(PassContext& context, ImageId color) {
     return chain.back();
 }
 
-std::uint32_t tone_curve(ToneMap tone_map, PixelFormat format) {
+std::uint32_t tone_curve(const RenderSettings& settings, PixelFormat format) {
+    const ToneMap tone_map = settings.debug_view == DebugView::none ? settings.tone_map : ToneMap::linear;
     constexpr std::array curves{shader::tone_neutral, shader::tone_aces, shader::tone_clamp};
     return format == PixelFormat::rgba32f ? shader::tone_none : curves.at(static_cast<std::size_t>(tone_map));
 }
@@ -86,7 +87,7 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
     const Destination toned = last ? destination : Destination{};
     const bool cleared = clear_to_background(context, toned, size, background.color);
     const gpu::Pipeline kernel =
-        context.store.kernel("post/tone_map.comp", tone_curve(settings.tone_map, destination.format) |
+        context.store.kernel("post/tone_map.comp", tone_curve(settings, destination.format) |
                                                        when(settings.bloom > 0, shader::tone_bloom) |
                                                        when(cleared, shader::tone_over_background));
     graph.add_pass("tone map")

@@ -20,6 +20,17 @@ enum class RasterMode : std::uint8_t {
     hardware ///< every opaque or masked triangle that the camera sees does
 };
 
+/// Shown in place of the lit surfaces, with no tone curve. Blended surfaces count as opaque.
+enum class DebugView : std::uint8_t {
+    none,
+    normals,   ///< of the geometry, in world space, from -1 to 1 as 0 to 255
+    depth,     ///< white at the near side of the scene, black at the far
+    wireframe, ///< of the triangles that LOD chose
+    clusters,
+    lod,       ///< blue for the finest level, then green, yellow and red
+    rasteriser ///< green: a thread to each triangle; blue: a workgroup to each band; red: the hardware
+};
+
 inline constexpr std::uint32_t samples_in_a_still = 8;
 inline constexpr std::uint32_t max_samples = 65536;
 
@@ -33,6 +44,8 @@ struct RenderSettings {
     /// How far, in metres, surfaces in the picture shade each other from the environment; 0 is off. By
     /// default it is off for a single sample, and suits the distance of the scene for more.
     std::optional<float> ambient_occlusion_radius;
+
+    DebugView debug_view = DebugView::none;
 
     bool shadows = true;
     /// The side of a sun's cascades; other lights get a quarter. By default it suits the size of the picture.
