@@ -32,6 +32,28 @@ void add_times(std::vector<graph::PassTime>& totals, const graph::Submission& su
     }
 }
 
+/// Holds the programs to a deadline for as long as it lives.
+class CompileDeadline {
+public:
+    CompileDeadline(render::Store& store, const RefineOptions& options) : store_(store) {
+        store.flush(false); // uploads cannot be abandoned halfway, so they go first
+        set(options.deadline);
+    }
+    ~CompileDeadline() { set({}); }
+    CompileDeadline(const CompileDeadline&) = delete;
+    CompileDeadline& operator=(const CompileDeadline&) = delete;
+
+private:
+    void set(std::optional<std::chrono::steady_clock::time_point> deadline) {
+        store_.built_in->set_deadline(deadline);
+        for (const auto& [number, bin] : store_.bins.live()) {
+            bin.program->set_deadline(deadline);
+        }
+    }
+
+    render::Store& store_;
+};
+
 } // namespace
 
 struct Renderer::Impl {
@@ -44,7 +66,7 @@ struct Renderer::Impl {
 
     /// Builds and submits one graph. `build(scene, bins)` adds the passes.
     template <typename Build>
-    void submit_graph(const Frame& frame, FrameStats* stats, const Build& build) {
+    graph::Submission submit_graph(const Frame& frame, FrameStats* stats, bool timed, const Build& build) {
         const graph::Submission uploads = render::flush_scene(*store, frame, stats != nullptr);
         try {
             const render::SceneBuffers scene =
@@ -55,11 +77,12 @@ struct Renderer::Impl {
             graph.discard();
             throw;
         }
-        const graph::Submission drawing = graph.submit(stats != nullptr);
+        graph::Submission drawing = graph.submit(timed || stats != nullptr);
         if (stats != nullptr) {
             add_times(stats->passes, uploads);
             add_times(stats->passes, drawing);
         }
+        return drawing;
     }
 
     render::PassContext make_context(const render::SceneBuffers& scene, const Bins& bins,
@@ -73,7 +96,7 @@ struct Renderer::Impl {
     std::vector<CounterReport> submit_sample(Target::Impl& target, const Frame& frame, std::uint32_t sample,
                                              std::uint32_t sample_count, FrameStats* stats) {
         std::vector<CounterReport> reports;
-        submit_graph(frame, stats, [&](const auto& scene, const Bins& bins) {
+        const auto build = [&](const auto& scene, const Bins& bins) {
             const graph::ImageId image = graph.import(target.image);
             const auto covers_all = [&](const View& view) {
                 return render::to_pixels(view.viewport, target.desc.size).size == target.desc.size;
@@ -95,13 +118,14 @@ struct Renderer::Impl {
                                           {image, rect.offset, target.desc.format},
                                           sample,
                                           sample_count,
-                                          static_cast<float>(target.time)};
+                                          static_cast<float>(target.time),
+                                          target.shows_progress};
                 render::add_view_passes(context, job, target.histories[index]);
                 reports.push_back(context.counters.read_back(graph));
             }
-        });
+        };
+        target.last_submission = submit_graph(frame, stats, target.timed, build);
         if (stats != nullptr) {
-
             for (const CounterReport& report :
                  sample == 0 ? std::span(reports) : std::span<CounterReport>()) {
                 stats->triangles_compute += report.triangles(CounterRole::Triangles::compute);
@@ -136,16 +160,26 @@ struct Renderer::Impl {
         return true;
     }
 
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> load_of(const Frame& frame) const {
+        return {store->geometries.live_words(),
+                frame.packet.draws.size() + (frame.instances != nullptr ? frame.instances->size() : 0)};
+    }
+
+    /// Whether the frame is so much larger than the last that fitted that it may not.
+    [[nodiscard]] bool has_grown(const Target::Impl& target, const Frame& frame) const {
+        const auto grew = [](std::uint64_t now, std::uint64_t before) { return now > before + before / 4; };
+        const auto [words, instances] = load_of(frame);
+        return !target.proven_load || grew(words, target.proven_load->first) ||
+               grew(instances, target.proven_load->second);
+    }
+
     void draw(Target::Impl& target, const Frame& frame, std::uint32_t default_samples, bool wait,
               FrameStats* stats = nullptr) {
         store->check_owns(*target.store, "target");
         check(frame.settings);
-        const std::pair load(store->geometries.live_words(),
-                             frame.packet.draws.size() +
-                                 (frame.instances != nullptr ? frame.instances->size() : 0));
-        const auto grew = [](std::uint64_t now, std::uint64_t before) { return now > before + before / 4; };
-        wait = wait || !target.proven_load || grew(load.first, target.proven_load->first) ||
-               grew(load.second, target.proven_load->second);
+        target.refinement_step = 0;
+        target.shows_progress = target.timed = false;
+        wait = wait || has_grown(target, frame);
         if (!settle(wait)) {
             store->device.log()(Severity::warning,
                                 "a frame that was not waited for outgrew a list on the GPU and "
@@ -171,9 +205,66 @@ struct Renderer::Impl {
             throw;
         }
         if (wait) {
-            target.proven_load = load;
+            target.proven_load = load_of(frame);
         }
         target.update_texture(store->uploads);
+    }
+
+    bool confirm(Target::Impl& target) {
+        const bool fitted = settle(true);
+        if (!fitted) {
+            ++store->version; // cached shadow maps may be incomplete
+            target.refinement_step = 0;
+        }
+        return fitted;
+    }
+
+    /// Submits the next step of a refinement, unless a shader misses the deadline.
+    bool submit_step(Target::Impl& target, const Frame& frame, const RefineOptions& options) {
+        const std::uint32_t step = target.refinement_step;
+        target.shows_progress = true;
+        target.timed = options.timed;
+        target.histories.resize(frame.views.size());
+        for (render::ViewHistory& history : step == 1 ? target.histories : std::span<render::ViewHistory>()) {
+            history.temporal = {}; // a still shares no history
+        }
+        const std::vector<render::ViewHistory> before = target.histories;
+        try {
+            const CompileDeadline deadline(*store, options);
+            const std::uint32_t count = frame.settings.samples.value_or(samples_in_a_still);
+            std::ranges::move(step == 0 ? submit_sample(target, frame, 0, 1, nullptr)
+                                        : submit_sample(target, frame, step - 1, count, nullptr),
+                              std::back_inserter(unsettled));
+        } catch (const render::StillCompiling&) {
+            target.histories = before;
+            return false;
+        } catch (...) {
+            target.histories = before;
+            throw;
+        }
+        ++target.refinement_step;
+        return true;
+    }
+
+    Refinement refine(Target::Impl& target, const Frame& frame, const RefineOptions& options) {
+        store->check_owns(*target.store, "target");
+        check(frame.settings);
+        target.time += frame.packet.time_step;
+        confirm(target);
+        if (target.refinement_step > frame.settings.samples.value_or(samples_in_a_still)) {
+            return Refinement::finished;
+        }
+        const bool wait = store->device.info().kind != gpu::DeviceKind::cpu && has_grown(target, frame);
+        do {
+            if (!submit_step(target, frame, options)) {
+                return Refinement::compiling;
+            }
+        } while (wait && !confirm(target));
+        if (wait) {
+            target.proven_load = load_of(frame);
+        }
+        target.update_texture(store->uploads);
+        return Refinement::drawing;
     }
 
     std::shared_ptr<render::Store> store;
@@ -209,6 +300,20 @@ void Renderer::submit(Target& target, const Frame& frame) {
     impl_->draw(target.impl(), frame, 1, false);
 }
 
+Refinement Renderer::refine(Target& target, const Frame& frame, const RefineOptions& options) {
+    return impl_->refine(target.impl(), frame, options);
+}
+
+bool Renderer::confirm(Target& target) {
+    return impl_->confirm(target.impl());
+}
+
+std::vector<graph::PassTime> Renderer::pass_times(const Target& target) {
+    std::vector<graph::PassTime> times;
+    add_times(times, target.impl().last_submission);
+    return times;
+}
+
 FrameStats Renderer::measure(Target& target, const Frame& frame) {
     FrameStats stats;
     impl_->draw(target.impl(), frame, 1, true, &stats);
@@ -241,10 +346,11 @@ std::optional<Pick> Renderer::pick(const Frame& frame, uvec2 size, uvec2 pixel) 
     settings.lod = frame.settings.lod;
     render::PickQuery query;
     do {
-        impl_->submit_graph(frame, nullptr, [&](const render::SceneBuffers& scene, const Impl::Bins& bins) {
-            render::PassContext context = impl_->make_context(scene, bins, settings);
-            query = render::add_pick_passes(context, view->viewpoint, rect.size, pixel - rect.offset);
-        });
+        impl_->submit_graph(
+            frame, nullptr, false, [&](const render::SceneBuffers& scene, const Impl::Bins& bins) {
+                render::PassContext context = impl_->make_context(scene, bins, settings);
+                query = render::add_pick_passes(context, view->viewpoint, rect.size, pixel - rect.offset);
+            });
     } while (!query.counters.settle(impl_->capacities));
     return query.result();
 }

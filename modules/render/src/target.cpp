@@ -52,6 +52,11 @@ const gpu::Image& Target::gpu_image() const {
 void Target::forget_history() {
     impl_->histories.clear();
     impl_->proven_load.reset();
+    restart_refinement();
+}
+
+void Target::restart_refinement() {
+    impl_->refinement_step = 0;
 }
 
 /// The texture is a copy so that the frame itself can show it, as it was one frame earlier.

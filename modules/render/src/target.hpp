@@ -15,6 +15,11 @@ struct Target::Impl {
     /// A measure of the scene in the last frame that was waited for, and so is known to have fitted.
     std::optional<std::pair<std::uint64_t, std::uint64_t>> proven_load;
 
+    std::uint32_t refinement_step = 0; ///< the next: 0 is the quick picture, and the still's samples follow
+    bool shows_progress = false;       ///< every sample updates the image
+    bool timed = false;
+    graph::Submission last_submission;
+
     /// Adds the passes that bring the texture, if there is one, up to date with the image.
     void update_texture(graph::Graph& graph) const;
 };

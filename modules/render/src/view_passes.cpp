@@ -114,6 +114,10 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     if (!temporal) {
         const graph::ImageId sum = keep_image(context, history.sum, job.sample_count > 1,
                                               {"sum of samples", view.size(), VK_FORMAT_R32G32B32A32_SFLOAT});
+        if (job.shows_progress && job.sample > 0 && job.sample + 1 < job.sample_count) {
+            add_finishing_passes(context, shaded, job.view.background, {job.sample, job.sample + 1, sum},
+                                 job.destination);
+        }
         add_finishing_passes(context, shaded, job.view.background, {job.sample, job.sample_count, sum},
                              job.destination);
         return;

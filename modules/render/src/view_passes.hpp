@@ -24,6 +24,7 @@ struct ViewJob {
     std::uint32_t sample = 0;
     std::uint32_t sample_count = 1;
     float time = 0;
+    bool shows_progress = false; ///< writes the average so far, and not only that of all samples
 };
 
 /// The whole pipeline, from culling to the finished picture.

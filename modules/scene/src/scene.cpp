@@ -215,6 +215,11 @@ void Scene::submit(Target& target, float time_step) {
                            impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit));
 }
 
+Refinement Scene::refine(Target& target, float time_step, const RefineOptions& options) {
+    return impl_->renderer.refine(
+        target, impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit), options);
+}
+
 std::optional<ScenePick> Scene::pick(uvec2 size, uvec2 pixel) {
     const std::optional<Pick> hit = impl_->renderer.pick(frame(size), size, pixel);
     if (!hit) {

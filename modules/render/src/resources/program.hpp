@@ -2,9 +2,13 @@
 
 #include "tessera/render/material.hpp"
 
+#include <future>
 #include <map>
 
 namespace tessera::render {
+
+/// Abandons a frame that needs a pipeline which another thread is still compiling.
+struct StillCompiling : std::exception {};
 
 /// The engine's kernels, with either the built-in material or one of a user's compiled into them.
 /// Pipelines are made when first asked for.
@@ -18,19 +22,28 @@ public:
     /// it.
     [[nodiscard]] const gpu::Pipeline& pipeline(std::string_view kernel, std::uint32_t options = 0,
                                                 std::uint32_t features = 0);
+    /// While there is one, pipeline() compiles on another thread and throws StillCompiling when time is up.
+    void set_deadline(std::optional<std::chrono::steady_clock::time_point> deadline) { deadline_ = deadline; }
     [[nodiscard]] bool is_built_in() const { return material_glsl_.empty(); }
 
     /// The optional parts of the lighting model that a user's code mentions, and so may use.
     [[nodiscard]] std::uint32_t features() const { return features_; }
 
 private:
+    using Key = std::tuple<std::string_view, std::uint32_t, std::uint32_t>;
+
+    /// What makes the pipeline, on any thread.
+    [[nodiscard]] std::function<gpu::Pipeline()> recipe(std::string_view kernel, std::uint32_t options,
+                                                        std::uint32_t features);
     [[nodiscard]] gpu::SpirV spirv(std::string_view kernel);
 
     gpu::Device device_;
     std::string material_glsl_;
     std::uint32_t features_ = 0;
     std::map<std::string, std::vector<std::uint32_t>, std::less<>> compiled_;
-    std::map<std::tuple<std::string_view, std::uint32_t, std::uint32_t>, gpu::Pipeline> pipelines_;
+    std::map<Key, gpu::Pipeline> pipelines_;
+    std::optional<std::chrono::steady_clock::time_point> deadline_;
+    std::map<Key, std::future<gpu::Pipeline>> compiling_; ///< last, because its threads read the code above
 };
 
 /// `option` if `condition` holds, to be or-ed with others.

@@ -2,6 +2,8 @@
 
 #include "tessera/render/frame.hpp"
 
+#include <chrono>
+
 namespace tessera {
 
 struct RendererDesc {
@@ -29,6 +31,8 @@ public:
     [[nodiscard]] const gpu::Image& gpu_image() const;
     /// For a cut to another shot, which temporal anti-aliasing must not blend across.
     void forget_history();
+    /// Makes the next Renderer::refine() start a new picture.
+    void restart_refinement();
 
     struct Impl;
     [[nodiscard]] Impl& impl() const { return *impl_; }
@@ -43,6 +47,18 @@ struct FrameStats {
     std::uint64_t triangles_compute = 0;
     std::uint64_t triangles_hardware = 0;
     std::vector<graph::PassTime> passes; ///< those of one name added up
+};
+
+struct RefineOptions {
+    /// With one, new shaders compile on another thread, and are waited for only until then.
+    std::optional<std::chrono::steady_clock::time_point> deadline;
+    bool timed = false; ///< for Renderer::pass_times()
+};
+
+enum class Refinement : std::uint8_t {
+    compiling, ///< nothing was drawn, as a shader is not ready
+    drawing,   ///< a step was submitted
+    finished   ///< nothing was drawn, as the picture is complete
 };
 
 struct Pick {
@@ -69,6 +85,14 @@ public:
     /// The same, but normally without waiting, so that two frames overlap. It does wait after the scene has
     /// grown. Lists keep half as much again to spare; a frame that still outgrows one is reported to the log.
     void submit(Target& target, const Frame& frame);
+    /// Submits one more step of a picture: first a quick one with a single sample, then the samples of a
+    /// still, one to a call, until the target holds what render() gives. Restart it when the frame changes.
+    /// On a CPU it never waits for the step; on a GPU it does when submit() would.
+    Refinement refine(Target& target, const Frame& frame, const RefineOptions& options = {});
+    /// Waits for the last step. If that outgrew a list it returns false, and the refinement starts again.
+    [[nodiscard]] bool confirm(Target& target);
+    /// Waits for the last step, and gives its times if it was timed.
+    [[nodiscard]] static std::vector<graph::PassTime> pass_times(const Target& target);
     /// Draws with timers and counters on, which slows the frame a little.
     [[nodiscard]] FrameStats measure(Target& target, const Frame& frame);
     /// The target's last frame.

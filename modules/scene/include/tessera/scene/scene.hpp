@@ -61,6 +61,8 @@ public:
     [[nodiscard]] Image render(const TargetDesc& desc = {});
     void draw(Target& target, float time_step = 0);
     void submit(Target& target, float time_step = 0);
+    /// Here `time_step` is only for materials: animations stay where they are.
+    Refinement refine(Target& target, float time_step = 0, const RefineOptions& options = {});
     [[nodiscard]] std::optional<ScenePick> pick(uvec2 size, uvec2 pixel);
 
     /// What the id image and Renderer::pick() report for an entity.
