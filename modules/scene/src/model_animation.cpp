@@ -34,6 +34,13 @@ void ModelInstance::play(const Choice& animation, const Playback& playback) {
     start({&clip, playback, playback.speed < 0 ? clip.duration : 0});
 }
 
+std::optional<std::uint32_t> ModelInstance::animation() const {
+    if (current_.clip == nullptr) {
+        return std::nullopt;
+    }
+    return static_cast<std::uint32_t>(current_.clip - model_->data.animations.data());
+}
+
 void ModelInstance::stop(float fade_seconds) {
     start({.playback = {.fade_seconds = fade_seconds}});
 }

@@ -48,9 +48,10 @@ ModelInstance::ModelInstance(Scene& scene, Resources& resources, Entity root, Re
       pose_(rest_),
       animated_(rest_.nodes.size()) {
     const ModelData& data = model_->data;
-    const std::vector<std::uint32_t> shown = scene_nodes(
-        data, which_scene ? std::optional(scene::resolve(*which_scene, data.scenes, "scene", *model_))
-                          : std::nullopt);
+    if (which_scene) {
+        shown_scene_ = scene::resolve(*which_scene, data.scenes, "scene", *model_);
+    }
+    const std::vector<std::uint32_t> shown = scene_nodes(data, shown_scene_);
     // Nodes outside the scene get entities too, because a skin may use them as joints.
     for (const ModelData::Node& node : data.nodes) {
         nodes_.push_back(scene.create({node.position, node.rotation, node.scale}, Name{node.name}));
@@ -59,6 +60,30 @@ ModelInstance::ModelInstance(Scene& scene, Resources& resources, Entity root, Re
     for (const std::uint32_t node : shown) {
         add_components(resources, node);
     }
+}
+
+void ModelInstance::replace_model(Resources& resources, Ref<Model> model) {
+    const auto kept = [](std::optional<std::uint32_t> index, const auto& choices) {
+        return index && *index < choices.size() ? std::optional<Choice>(*index) : std::nullopt;
+    };
+    const ModelData& data = model->data;
+    ModelInstance next(*scene_, resources, root_, std::move(model), kept(shown_scene_, data.scenes));
+    next.set_variant(kept(variant_, data.variants));
+    if (const std::optional<Choice> clip = kept(animation(), data.animations)) {
+        next.play(*clip, current_.playback);
+        next.seek(time());
+    }
+
+    std::vector<Entity> old = nodes_;
+    for (const Part& part : parts_) {
+        old.insert(old.end(), part.entities.begin(), part.entities.end());
+    }
+    for (const Entity entity : old) {
+        if (scene_->registry().valid(entity)) {
+            scene_->registry().destroy(entity);
+        }
+    }
+    *this = std::move(next);
 }
 
 void ModelInstance::add_components(Resources& resources, std::uint32_t node) {
@@ -141,6 +166,7 @@ void ModelInstance::set_variant(const std::optional<Choice>& variant) {
     const ModelData& data = model_->data;
     const std::size_t index =
         variant ? scene::resolve(*variant, data.variants, "variant", *model_) : data.variants.size();
+    variant_ = variant ? std::optional(static_cast<std::uint32_t>(index)) : std::nullopt;
     for (const Part& part : parts_) {
         const auto& materials =
             data.meshes[*data.nodes[part.node].mesh].primitives[part.primitive].variant_materials;

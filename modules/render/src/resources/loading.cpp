@@ -83,7 +83,8 @@ Ref<T> load_now(Resources& resources, const fs::path& path, const LoadOptions& o
     Registry<T>& registry = resources.*Kind<T>::registry;
     const Ref<T> loaded = registry.find(name);
     return loaded ? loaded
-                  : registry.add(name, Kind<T>::prepare(path, options, [](float) {})(resources, UINT64_MAX));
+                  : registry.add(name, Kind<T>::prepare(path, options, [](float) {})(resources, UINT64_MAX),
+                                 fs::absolute(path));
 }
 
 } // namespace
@@ -91,6 +92,7 @@ Ref<T> load_now(Resources& resources, const fs::path& path, const LoadOptions& o
 template <typename T>
 struct Loading<T>::Job {
     std::string name;
+    fs::path file;
     std::atomic<float> progress = 0;
     std::atomic<bool> cancelled = false;
     Ref<T> result;
@@ -104,7 +106,7 @@ struct Loading<T>::Job {
         if (!result &&
             (!byte_budget || prepared.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
             if (std::unique_ptr<T> object = prepared.get()(resources, byte_budget.value_or(UINT64_MAX))) {
-                result = registry.add(name, std::move(object));
+                result = registry.add(name, std::move(object), file);
                 prepared = {};
             }
         }
@@ -116,6 +118,7 @@ struct Loading<T>::Job {
 template <typename T>
 Loading<T>::Loading(const fs::path& path, const LoadOptions& options) : job_(std::make_unique<Job>()) {
     job_->name = registered_name<T>(path, options);
+    job_->file = path.empty() ? path : fs::absolute(path);
     job_->prepared = std::async(std::launch::async, [job = job_.get(), path, options] {
         return Kind<T>::prepare(path, options, [job](float done) {
             if (job->cancelled) {

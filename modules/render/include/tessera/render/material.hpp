@@ -45,6 +45,8 @@ public:
     [[nodiscard]] static std::uint64_t gpu_bytes() { return 0; }
 
 private:
+    friend class Resources;
+
     MaterialDesc desc_;
     std::shared_ptr<render::Program> program_;
 };

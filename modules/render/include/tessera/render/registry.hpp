@@ -3,6 +3,7 @@
 #include "tessera/core/error.hpp"
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -92,6 +93,8 @@ public:
 
     [[nodiscard]] Handle<T> handle() const { return handle_; }
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// What it was loaded from, if anything.
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
 private:
     friend T;
@@ -101,6 +104,7 @@ private:
 
     Handle<T> handle_;
     std::string name_;
+    std::filesystem::path file_;
 };
 
 struct RegistryStats {
@@ -124,16 +128,17 @@ public:
     }
 
     /// Takes over a new object. An empty name leaves it reachable by handle only.
-    Ref<T> add(std::string name, std::unique_ptr<T> object) {
+    Ref<T> add(std::string name, std::unique_ptr<T> object, std::filesystem::path file = {}) {
         if (state_->names.contains(name)) {
             throw Error("a " + kind_ + " named '" + name +
                         "' already exists; look it up, or use another name");
         }
         object->name_ = std::move(name);
+        object->file_ = std::move(file);
         object->handle_ = state_->entries.insert({object.get()});
         Ref<T> reference(object.release(), [state = state_](T* released) {
             const std::unique_ptr<T> owner(released);
-            state->names.erase(released->name());
+            state->release_name(*released);
             state->entries.erase(released->handle());
         });
         entry(reference->handle()).weak = reference;
@@ -153,6 +158,15 @@ public:
     /// These throw for a stale handle.
     [[nodiscard]] Ref<T> acquire(Handle<T> handle) const { return entry(handle).weak.lock(); }
     [[nodiscard]] T& at(Handle<T> handle) const { return *entry(handle).object; }
+
+    /// Lets another object take this one's name, so that its file can be loaded afresh.
+    void release_name(const T& object) { state_->release_name(object); }
+
+    [[nodiscard]] std::vector<Ref<T>> all() const {
+        std::vector<Ref<T>> found;
+        state_->entries.for_each([&](const Entry& entry) { found.push_back(entry.weak.lock()); });
+        return found;
+    }
 
     /// A resident resource stays when its last reference goes.
     void set_resident(Handle<T> handle, bool resident = true) {
@@ -181,6 +195,13 @@ private:
         HandleMap<T, Entry> entries;
         std::unordered_map<std::string, Handle<T>> names;
         std::uint64_t created = 0;
+
+        void release_name(const T& object) {
+            if (const auto named = names.find(object.name());
+                named != names.end() && named->second == object.handle()) {
+                names.erase(named);
+            }
+        }
     };
 
     [[nodiscard]] Entry& entry(Handle<T> handle) const {

@@ -37,6 +37,11 @@ public:
     [[nodiscard]] Ref<Model> load_model(const std::filesystem::path& path, const LoadOptions& options = {});
     [[nodiscard]] Ref<Environment> load_environment(const std::filesystem::path& path);
 
+    /// These change a resource in place, for all that use it. If they throw, it stays as it was.
+    void replace_shader(Material& material, ShaderSource shader);
+    /// The image may have another size and format.
+    void replace_image(Texture& texture, const Image& image);
+
     /// These give the default for an empty name and, with a warning, for an unknown one.
     [[nodiscard]] Ref<Texture> texture_or_default(const std::string& name);
     [[nodiscard]] Ref<MaterialInstance> material_or_default(const std::string& name);

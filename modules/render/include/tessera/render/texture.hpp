@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const render::Store& store() const { return *store_; }
 
 private:
+    friend class Resources;
+
     std::shared_ptr<render::Store> store_;
     PixelFormat format_;
     gpu::Image image_;

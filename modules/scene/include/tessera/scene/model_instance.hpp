@@ -25,6 +25,9 @@ public:
                   const std::optional<Choice>& which_scene);
 
     [[nodiscard]] const Ref<Model>& model() const { return model_; }
+    /// Shows another version of the model under the same root. The nodes get new entities. The scene, the
+    /// variant and the animation carry over where the new model has them.
+    void replace_model(Resources& resources, Ref<Model> model);
     /// The entity of a node.
     [[nodiscard]] Entity node(const Choice& which) const;
     /// The entity of one of the file's cameras. Its Camera is there but not active.
@@ -36,6 +39,9 @@ public:
     /// Jumps to a time in the current animation, and ends any fade.
     void seek(float seconds);
     [[nodiscard]] float time() const { return current_.time; }
+    /// The position in the file of the animation that is playing.
+    [[nodiscard]] std::optional<std::uint32_t> animation() const;
+    [[nodiscard]] std::optional<std::uint32_t> variant() const { return variant_; }
 
     /// Replaces a node's rest weights. An animation of them still comes first.
     void set_morph_weights(const Choice& node, std::span<const float> weights);
@@ -74,6 +80,8 @@ private:
     Scene* scene_;
     Entity root_;
     Ref<Model> model_;
+    std::optional<std::uint32_t> shown_scene_;
+    std::optional<std::uint32_t> variant_;
     std::vector<Entity> nodes_;
     std::vector<Part> parts_;
     bool deforms_ = false;
