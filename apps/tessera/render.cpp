@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "showcase.hpp"
+#include "staging.hpp"
 
 #include "tessera/render/loading.hpp"
 
@@ -20,37 +21,6 @@ double milliseconds_since(Clock::time_point start) {
 
 double to_microsecond(double milliseconds) {
     return std::round(milliseconds * 1000) / 1000;
-}
-
-/// Starts from a view that frames the subject, and changes what the options name.
-Viewpoint choose_viewpoint(const RenderOptions& options, const Bounds& bounds) {
-    const Viewpoint framed = Viewpoint::framing(bounds, options.size, options.projection);
-    if (!options.eye && !options.target) {
-        return framed;
-    }
-    const dvec3 eye = options.eye.value_or(framed.position);
-    const dvec3 center = bounds.empty() ? dvec3(0) : bounds.center();
-    Projection projection = framed.projection;
-    projection.near = std::min(projection.near, Projection{}.near);
-    return Viewpoint::looking_at(eye, options.target.value_or(eye == center ? eye - dvec3(0, 0, 1) : center),
-                                 projection);
-}
-
-Viewpoint stage_model(Scene& scene, const Ref<Model>& model, const RenderOptions& options) {
-    ModelInstance& instance = scene.model_instance(scene.add(model, {}, options.scene));
-    instance.set_variant(options.variant);
-    const bool animated = options.animation || (options.time && !model->data.animations.empty());
-    if (animated) {
-        instance.play(options.animation ? Choice(*options.animation) : Choice(0U), {.loop = false});
-        instance.seek(options.time.value_or(0));
-    } else if (options.time) {
-        log_to_stderr(Severity::warning,
-                      options.input.string() + " has no animation, so --time changes nothing");
-    }
-    if (options.camera) {
-        return scene.viewpoint(instance.camera(*options.camera));
-    }
-    return choose_viewpoint(options, animated || options.scene ? scene.bounds() : model->bounds);
 }
 
 /// Times whole frames, waiting for the GPU after each, then takes one more with timers and counters on.
@@ -121,8 +91,9 @@ void render(const RenderOptions& options) {
     scene.settings = options.settings;
     scene.lighting =
         environment ? Lighting{.environment = environment->wait(resources)} : resources.studio_lighting();
-    const Viewpoint viewpoint = model ? stage_model(scene, model->wait(resources), options)
-                                      : choose_viewpoint(options, build_showcase(scene, resources));
+    const Viewpoint viewpoint =
+        model ? stage_model(scene, scene.add(model->wait(resources), {}, options.scene), options)
+              : choose_viewpoint(options, build_showcase(scene, resources));
     if (!notice.empty()) {
         log_to_stderr(Severity::notice, notice);
     }

@@ -40,6 +40,7 @@ void add_mosaic(Scene& scene, Resources& resources) {
     constexpr float pitch = floor_radius / rings;
     const Ref<Geometry> tile = resources.create_geometry(
         {.mesh = shapes::cube({0.88F * pitch, 0.03F, 0.88F * pitch}), .material = glazes[0]});
+    const Entity mosaic = scene.create({}, Name{"Mosaic"});
     for (int ring = 1; ring < rings; ++ring) {
         const float radius = static_cast<float>(ring) * pitch;
         const int count = static_cast<int>(turn * (static_cast<float>(ring) - 0.3F));
@@ -47,15 +48,16 @@ void add_mosaic(Scene& scene, Resources& resources) {
             const float angle = turn * static_cast<float>(index) / static_cast<float>(count);
             const vec3 wobble =
                 glm::sin(vec3(12.9F, 78.2F, 37.7F) * static_cast<float>(index * 31 + ring * 17)) * 0.03F;
-            scene.create({{radius * std::sin(angle), -0.015, radius * std::cos(angle)},
-                          quat(vec3(0, angle, 0) + wobble)},
-                         MeshRenderer{tile, glazes[pattern(radius, angle)]});
+            const Entity piece = scene.create({{radius * std::sin(angle), -0.015, radius * std::cos(angle)},
+                                               quat(vec3(0, angle, 0) + wobble)},
+                                              MeshRenderer{tile, glazes[pattern(radius, angle)]});
+            scene.set_parent(piece, mosaic);
         }
     }
     const Ref<MaterialInstance> stone =
         resources.create_pbr({.base_color = color(0x77726B), .roughness = 0.8F});
     scene.create(
-        {{0, -0.088, 0}},
+        {{0, -0.088, 0}}, Name{"Slab"},
         MeshRenderer{resources.create_geometry(
             {.mesh = shapes::cylinder({.radius = floor_radius + 0.03F, .height = 0.16F, .segments = 192}),
              .material = stone})});
@@ -80,23 +82,28 @@ MeshData knot() {
 }
 
 void add_objects(Scene& scene, Resources& resources) {
-    const auto place = [&](const Pose& pose, MeshData mesh, const PbrDesc& material) {
-        scene.create(pose, MeshRenderer{resources.create_geometry(
-                               {.mesh = std::move(mesh), .material = resources.create_pbr(material)})});
+    const auto place = [&](const char* name, const Pose& pose, MeshData mesh, const PbrDesc& material) {
+        scene.create(pose, Name{name},
+                     MeshRenderer{resources.create_geometry(
+                         {.mesh = std::move(mesh), .material = resources.create_pbr(material)})});
     };
-    const auto ball = [&](float x, float z, float radius, const PbrDesc& material) {
-        place({{x, radius, z}}, shapes::sphere({.radius = radius, .segments = 96, .rings = 48}), material);
+    const auto ball = [&](const char* name, float x, float z, float radius, const PbrDesc& material) {
+        place(name, {{x, radius, z}}, shapes::sphere({.radius = radius, .segments = 96, .rings = 48}),
+              material);
     };
-    place({{-0.1, 0.15, -0.45}}, shapes::cylinder({.radius = 0.62F, .height = 0.3F, .segments = 96}),
+    place("Plinth", {{-0.1, 0.15, -0.45}},
+          shapes::cylinder({.radius = 0.62F, .height = 0.3F, .segments = 96}),
           {.base_color = color(0xF2EFE8), .roughness = 0.5F});
-    place({{-0.1, 1.2, -0.45}, quat(vec3(0, 0.3F, turn / 2))}, knot(),
+    place("Knot", {{-0.1, 1.2, -0.45}, quat(vec3(0, 0.3F, turn / 2))}, knot(),
           {.base_color = color(0xFFD27A), .metallic = 1, .roughness = 0.2F});
-    ball(1.15F, 0.15F, 0.43F, {.base_color = color(0xF4F5F7), .metallic = 1, .roughness = 0.05F});
-    ball(-0.95F, 0.8F, 0.38F, {.base_color = color(0xD0331F), .roughness = 0.15F});
-    ball(1.05F, 1.1F, 0.19F, {.base_color = color(0xF6B79A), .metallic = 1, .roughness = 0.4F});
-    place({{0.15, 0.11, 1.2}}, shapes::torus({.radius = 0.27F, .tube_radius = 0.11F}),
+    ball("Silver ball", 1.15F, 0.15F, 0.43F,
+         {.base_color = color(0xF4F5F7), .metallic = 1, .roughness = 0.05F});
+    ball("Red ball", -0.95F, 0.8F, 0.38F, {.base_color = color(0xD0331F), .roughness = 0.15F});
+    ball("Copper ball", 1.05F, 1.1F, 0.19F,
+         {.base_color = color(0xF6B79A), .metallic = 1, .roughness = 0.4F});
+    place("Ring", {{0.15, 0.11, 1.2}}, shapes::torus({.radius = 0.27F, .tube_radius = 0.11F}),
           {.base_color = color(0x20242B), .roughness = 0.2F});
-    place({{-1.25, 0.55, -0.75}}, shapes::cone({.radius = 0.32F, .height = 1.1F}),
+    place("Cone", {{-1.25, 0.55, -0.75}}, shapes::cone({.radius = 0.32F, .height = 1.1F}),
           {.base_color = color(0xF0A231), .roughness = 0.6F});
 }
 
