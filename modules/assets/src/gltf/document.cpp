@@ -200,7 +200,12 @@ std::span<const std::byte> Document::range_of_buffer(const Json& view) const {
 Blob Document::read(const Json& uri) const {
     const std::string_view text = uri.string();
     try {
-        return read_uri(path_.parent_path(), text);
+        Blob blob = read_uri(path_.parent_path(), text);
+        if (!blob.file.empty()) {
+            const std::scoped_lock lock(files_mutex_);
+            files_.insert(blob.file);
+        }
+        return blob;
     } catch (const Error& error) {
         uri.fail(error.what());
     }

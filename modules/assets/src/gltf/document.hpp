@@ -3,6 +3,9 @@
 #include "json.hpp"
 #include "model/references.hpp"
 
+#include <mutex>
+#include <set>
+
 namespace tessera::gltf {
 
 /// A glTF file of a version and with extensions that can be read: its JSON and the bytes that this refers to.
@@ -17,6 +20,8 @@ public:
     [[nodiscard]] std::span<const std::byte> view(const Json& index) const;
     /// The bytes that a URI holds or names.
     [[nodiscard]] Blob read(const Json& uri) const;
+    /// Those that read() has opened.
+    [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
 
     /// A few bytes of JSON can repeat an accessor any number of times, so what is unpacked is counted first.
     /// Throws once the total passes a limit. Not for parallel jobs.
@@ -48,6 +53,8 @@ private:
     std::vector<std::vector<std::byte>> decoded_views_; ///< empty for those that are not compressed
     std::uint64_t claimed_bytes_ = 0;
     std::vector<std::string> warnings_;
+    mutable std::mutex files_mutex_;
+    mutable std::set<std::filesystem::path> files_;
 };
 
 } // namespace tessera::gltf

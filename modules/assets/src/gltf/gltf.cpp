@@ -17,6 +17,7 @@ ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const M
     jobs.run(options.on_progress);
     gltf::check_joints(document, model);
     model.warnings = document.warnings();
+    model.files.assign(document.files().begin(), document.files().end());
     return model;
 }
 

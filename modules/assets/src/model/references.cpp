@@ -121,7 +121,7 @@ std::string scheme_of(std::string_view uri) {
 
 Blob map_blob(const fs::path& path) {
     const auto file = std::make_shared<MappedFile>(path);
-    return {file->bytes(), file};
+    return {file->bytes(), file, path};
 }
 
 std::optional<fs::path> find_reference(const fs::path& folder, std::string_view name) {

@@ -15,6 +15,7 @@ namespace tessera {
 struct Blob {
     std::span<const std::byte> bytes;
     std::shared_ptr<const void> owner;
+    std::filesystem::path file; ///< if they are a whole file
 };
 
 [[nodiscard]] Blob map_blob(const std::filesystem::path& path);

@@ -42,6 +42,7 @@ void Materials::read_library(const std::string& name) {
         return;
     }
     libraries_.push_back(*path);
+    model_->files.push_back(*path);
     try {
         for (MtlMaterial& material : read_mtl(*path, model_->warnings)) {
             // The format searches libraries in order, so the first of a name wins.
@@ -74,6 +75,7 @@ Materials::TextureIndex Materials::add_texture(const MtlMaterial& material, cons
     const auto [entry, is_new] = texture_files_.try_emplace(path->lexically_normal(), texture_files_.size());
     if (is_new) {
         model_->textures.push_back({.name = name});
+        model_->files.push_back(*path);
     }
     return entry->second;
 }

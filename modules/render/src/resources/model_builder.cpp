@@ -12,6 +12,7 @@ ModelBuilder::ModelBuilder(ModelData data, const LoadOptions& options,
                            const std::function<void(float)>& on_progress)
     : data_(std::move(data)) {
 
+    model_->automatic_lods = options.automatic_lods;
     model_->bounds = compute_bounds(data_);
     model_->meshes.resize(data_.meshes.size());
 

@@ -102,6 +102,7 @@ struct ModelData {
     std::vector<Light> lights;
     std::vector<std::string> variants; ///< the names of other sets of materials
     std::vector<Animation> animations;
+    std::vector<std::filesystem::path> files; ///< the others that it refers to: buffers, materials and images
 };
 
 struct ModelOptions {

@@ -15,6 +15,7 @@ public:
     std::vector<std::vector<Ref<Geometry>>> meshes; ///< a geometry for each primitive
     std::vector<Ref<MaterialInstance>> materials;   ///< in the file's order
     Bounds bounds;                                  ///< of the default scene at rest
+    bool automatic_lods = true;                     ///< as it was built
 
     /// Its geometries and textures count in their own registries.
     [[nodiscard]] static std::uint64_t gpu_bytes() { return 0; }
