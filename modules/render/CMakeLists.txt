@@ -31,4 +31,5 @@ tessera_add_tests(render
     SOURCES
         tests/culling_test.cpp tests/extensions_test.cpp tests/frame_test.cpp tests/lighting_test.cpp tests/material_test.cpp
         tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
+        tests/preview_test.cpp
     LIBRARIES tessera_test_render)
