@@ -24,7 +24,10 @@ dependencies:
   - draco=1.5.7
   - entt=3.16.0
   - fmt=12.1.0
+  - font-ttf-ubuntu=0.83
+  - glfw=3.5.1
   - glm=1.0.3
+  - imgui=1.92.8
   - libdeflate=1.25
   - libjpeg-turbo=3.2.0
   - libwebp-base=1.6.0

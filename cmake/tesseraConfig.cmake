@@ -1,10 +1,12 @@
-# Defines tessera::tessera, which is everything, and a target for each module, such as tessera::assets.
+# Defines tessera::tessera, which is everything but windows; tessera::app, which adds them; and a target for
+# each other module, such as tessera::assets.
 # The libraries are static, so a program also links what they use privately.
 include(CMakeFindDependencyMacro)
 
 foreach(package draco EnTT fmt glm libdeflate libjpeg-turbo meshoptimizer OpenEXR simdjson TBB WebP)
     find_dependency(${package} CONFIG)
 endforeach()
+find_package(imgui CONFIG QUIET) # it brings GLFW, and only tessera::app needs the two
 find_dependency(Threads)
 find_dependency(Vulkan 1.3.280)
 

@@ -20,3 +20,9 @@ tessera_add_example(dynamic_geometry png)
 tessera_add_example(background_loading png ${model})
 tessera_add_example(render_graph png)
 tessera_add_example(animation png)
+
+tessera_add_example(window png --headless --frames 3 --screenshot)
+tessera_add_example(fly_through png
+    --headless --frames 4 --input ${CMAKE_CURRENT_SOURCE_DIR}/fly_through.txt --screenshot)
+target_link_libraries(example_window PRIVATE tessera::app)
+target_link_libraries(example_fly_through PRIVATE tessera::app)

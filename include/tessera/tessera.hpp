@@ -1,6 +1,7 @@
 #pragma once
 
-// All of the public API. A program that needs less compiles faster with the modules' own headers.
+// All of the public API but windows, which are in tessera/app. A program that needs less compiles faster
+// with the modules' own headers.
 
 #include "tessera/assets/shapes.hpp"
 #include "tessera/core/parallel.hpp"
