@@ -24,6 +24,7 @@ add_subdirectory(modules/gpu)
 add_subdirectory(modules/graph)
 add_subdirectory(modules/render)
 add_subdirectory(modules/scene)
+add_subdirectory(modules/app)
 
 add_library(tessera INTERFACE)
 add_library(tessera::tessera ALIAS tessera)
@@ -31,6 +32,7 @@ target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_libraries(tessera INTERFACE tessera::scene)
 
 add_subdirectory(apps/tessera)
+add_subdirectory(apps/viewer)
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(bench)
 endif()

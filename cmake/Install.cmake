@@ -9,8 +9,8 @@ endforeach()
 install(DIRECTORY include/ DESTINATION include)
 install(TARGETS tessera ${modules} EXPORT tessera ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 
-set_target_properties(tessera_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
-install(TARGETS tessera_cli RUNTIME DESTINATION bin)
+set_target_properties(tessera_cli tessera_view PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+install(TARGETS tessera_cli tessera_view RUNTIME DESTINATION bin)
 
 write_basic_package_version_file(tesseraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT tessera NAMESPACE tessera:: FILE tesseraTargets.cmake DESTINATION lib/cmake/tessera)

@@ -21,7 +21,7 @@ package() {
     rm -rf "$staging"
     cmake --install "$release" --prefix "$staging/$name" >/dev/null
     cp "$root/LICENSE" "$staging/$name"
-    "$root/scripts/bundle.sh" "$staging/$name" "$release/bin/tessera" "${opened[@]}"
+    "$root/scripts/bundle.sh" "$staging/$name" "$release"/bin/tessera{,-view} "${opened[@]}"
     tar -C "$staging" --owner=0 --group=0 --numeric-owner -czf "$staging/archive" "$name"
     mv "$staging/archive" "$archive"
     echo "The package is in $archive"

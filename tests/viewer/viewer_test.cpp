@@ -1,0 +1,198 @@
+// Runs `tessera view` as a user would, under the validation layers, which also report what is never freed.
+
+#include "display.hpp"
+#include "support/pictures.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+namespace tessera::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr uvec2 size{320, 240};
+
+int count_outline(const Image& image) {
+    return count_pixels(image, [](uvec2, const vec4& color) { return color.b > 0.7F && color.r < 0.35F; });
+}
+
+class Viewer : public testing::Test {
+protected:
+    Viewer() {
+        folder.write("it's a gem.obj",
+                     "v 1 0 0\nv -1 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 1\nv 0 0 -1\n"
+                     "f 1 3 5\nf 3 2 5\nf 2 4 5\nf 4 1 5\nf 3 1 6\nf 2 3 6\nf 4 2 6\nf 1 4 6\n");
+    }
+
+    [[nodiscard]] std::string shell(const std::string& command) const {
+        return fmt::format(
+            "cd '{}' && export PATH='{}':\"$PATH\" TESSERA_VALIDATION=1 && unset DISPLAY WAYLAND_DISPLAY "
+            "XDG_RUNTIME_DIR && {}",
+            folder.path().string(), TESSERA_FOLDER, command);
+    }
+    int run(const std::string& command) const { return Process(shell(command)).wait(); }
+    [[nodiscard]] std::string text(const char* file) const { return read_text(folder.path() / file); }
+    [[nodiscard]] Image picture(const char* file) const { return load_image(folder.path() / file); }
+
+    /// The last frame of a run with no window.
+    Image headless(const std::string& script, const std::string& more = "") const {
+        folder.write("script.txt", script);
+        EXPECT_EQ(run(fmt::format("tessera view {} --headless --frames 6 --input script.txt --screenshot "
+                                  "shot.png {} >out 2>err",
+                                  gem, more)),
+                  0)
+            << text("err");
+        EXPECT_THAT(text("err"), Not(HasSubstr("validation")));
+        return picture("shot.png");
+    }
+
+    TemporaryFolder folder;
+    std::string gem = R"("it's a gem.obj" --size 320x240 --samples 3 --device cpu --no-panels)";
+};
+
+TEST_F(Viewer, WithNoDisplayPointsToRender) {
+    EXPECT_EQ(run("tessera view 2>err"), 1);
+    EXPECT_THAT(text("err"), HasSubstr("tessera render"));
+}
+
+TEST_F(Viewer, ShowsWhatRenderDraws) {
+    ASSERT_EQ(
+        run(R"(tessera render "it's a gem.obj" --size 320x240 --samples 3 --device cpu --background '#102030' -o still.png)"),
+        0);
+    EXPECT_LE(count_different(headless("", "--background '#102030'"), picture("still.png"), 0.005F), 10);
+}
+
+TEST_F(Viewer, SavesThePictureAndGivesItsCommand) {
+    headless("0 move 9 9\n1 down mouse_left\n1 move 50 30\n1 up mouse_left\n2 wheel 2\n3 tap digit1\n4 tap "
+             "s\n4 tap c");
+    ASSERT_EQ(run(text("out")), 0) << text("out");
+    EXPECT_LE(count_different(picture("it's a gem-1.png"), picture("out.png"), 0.005F), 10);
+}
+
+TEST_F(Viewer, ABadFileShowsItsErrorAndLeavesTheModel) {
+    folder.write("bad.glb", "glTF");
+    const Image before = headless("");
+    const Image after = headless("1 drop bad.glb");
+    EXPECT_THAT(text("err"), HasSubstr("bad.glb"));
+    EXPECT_GT(count_different(before, after), 1000);
+    EXPECT_EQ(before.at({160, 160}), after.at({160, 160}));
+    EXPECT_EQ(run("tessera view bad.glb --headless 2>err"), 1);
+}
+
+TEST_F(Viewer, ADroppedModelReplacesTheShowcase) {
+    const Image opened = headless("");
+    gem = "--size 320x240 --samples 3 --device cpu --no-panels";
+    EXPECT_EQ(count_different(headless("1 drop it's a gem.obj"), opened), 0);
+}
+
+TEST_F(Viewer, ThePanelsEditTheSelection) {
+    gem = R"("it's a gem.obj" --size 800x700 --samples 1 --device cpu)";
+    const std::string select = "1 move 240 350\n2 tap mouse_left\n";
+    EXPECT_GT(count_outline(headless(select)), 300);
+    for (const char* tab : {"570", "635"}) {
+        EXPECT_GT(count_different(headless(fmt::format("1 move {} 20\n2 tap mouse_left", tab)), headless("")),
+                  1000);
+    }
+}
+
+/// With a real window, and real events.
+class Window : public Viewer {
+protected:
+    void SetUp() override {
+        if (!Display::is_installed()) {
+            GTEST_SKIP() << "Xvfb and xdotool are not installed";
+        }
+        display.emplace();
+    }
+
+    void open(const std::string& arguments) {
+        viewer.emplace(shell(
+            fmt::format("DISPLAY={} exec tessera view {} >view.out 2>view.err", display->name(), arguments)));
+        ASSERT_TRUE(eventually([&] { return xdotool("search --onlyvisible --name Tessera >id") == 0; }))
+            << text("view.err");
+        id = std::to_string(std::stoul(text("id")));
+        xdotool(fmt::format("windowmove --sync {0} 0 0 mousemove 5 5 windowfocus --sync {0}", id));
+    }
+
+    int xdotool(const std::string& arguments) const {
+        return run(fmt::format("DISPLAY={} xdotool {}", display->name(), arguments));
+    }
+
+    [[nodiscard]] bool comes_to_show(const Image& expected) const {
+        return eventually([&] { return count_different(display->grab(expected.size), expected) == 0; });
+    }
+
+    void quit() {
+        xdotool(fmt::format("windowfocus --sync {} key q", id));
+        EXPECT_EQ(viewer->wait(), 0);
+        EXPECT_EQ(text("view.err"), "");
+    }
+
+    std::optional<Display> display;
+    std::optional<Process> viewer;
+    std::string id;
+};
+
+TEST_F(Window, ShowsTheHeadlessPictureAndOrbits) {
+    open(gem);
+    EXPECT_TRUE(comes_to_show(headless("")));
+    xdotool("mousemove 100 100 sleep 0.2 mousedown 1 mousemove 140 120 mouseup 1");
+    const Image turned = headless("0 move 100 100\n1 down mouse_left\n1 move 140 120\n1 up mouse_left");
+    EXPECT_GT(count_different(turned, headless("")), 1000);
+    EXPECT_TRUE(comes_to_show(turned));
+    EXPECT_TRUE(eventually([&] { return xdotool("search --name idle >id") == 0; }));
+    quit();
+}
+
+TEST_F(Window, PicksAndOutlines) {
+    open(gem);
+    const Image plain = headless("");
+    EXPECT_EQ(count_outline(plain), 0);
+    EXPECT_TRUE(comes_to_show(plain));
+    xdotool("mousemove 160 120 click 1");
+    EXPECT_TRUE(eventually([&] { return count_outline(display->grab(size)) > 200; }));
+    xdotool("mousemove 5 5 click 1");
+    EXPECT_TRUE(comes_to_show(plain));
+    quit();
+}
+
+TEST_F(Window, SurvivesResizesAndBeingHidden) {
+    open(gem);
+    const Image expected = headless("");
+    EXPECT_TRUE(comes_to_show(expected));
+    std::string resizes;
+    for (int step = 0; step < 200; ++step) {
+        resizes +=
+            fmt::format("windowsize {} {} {} sleep 0.02 ", id, 1 + step * 37 % 400, 1 + step * 53 % 300);
+    }
+    xdotool(resizes + fmt::format("windowsize {} 320 240", id));
+    EXPECT_TRUE(comes_to_show(expected));
+
+    xdotool(fmt::format("windowunmap --sync {} sleep 0.5", id));
+    EXPECT_GT(count_different(display->grab(size), expected), 1000);
+    xdotool(fmt::format("windowmap --sync {0} windowmove {0} 0 0", id));
+    EXPECT_TRUE(comes_to_show(expected));
+
+    xdotool(fmt::format("windowfocus --sync {} key F11 sleep 0.5 key F11", id));
+    quit();
+}
+
+TEST_F(Window, ClosesDuringALoad) {
+    constexpr int side = 700;
+    std::string terrain;
+    for (int vertex = 0; vertex < side * side; ++vertex) {
+        terrain += fmt::format("v {} {} {}\n", vertex % side, vertex * 7 % 5, vertex / side);
+        if (vertex > side && vertex % side > 0) {
+            terrain += fmt::format("f -1 -{} -{} -2\n", side + 1, side + 2);
+        }
+    }
+    folder.write("terrain.obj", terrain);
+    open("terrain.obj --device cpu --size 320x240 --stats");
+    quit();
+    EXPECT_EQ(text("view.out"), "") << "the load had finished";
+}
+
+} // namespace
+} // namespace tessera::test
