@@ -14,6 +14,8 @@ constexpr float bar_height = 43;
 constexpr float side_width = 320;
 constexpr float label_width = 100;
 
+constexpr double noticeable_seconds = 0.7;
+
 /// Draws a window that is fixed to a rectangle.
 void draw_bar(const char* name, vec2 corner, vec2 size, const std::function<void()>& contents) {
     ImGui::SetNextWindowPos({corner.x, corner.y});
@@ -183,7 +185,8 @@ void Interface::draw_timeline() {
 
 void Interface::draw_notes() {
     const auto progress = viewer_.progress();
-    if (!progress && app_.time().elapsed >= note_until_) {
+    const bool has_note = app_.time().elapsed < note_until_;
+    if (!progress && !has_note && app_.picture_delay() < noticeable_seconds) {
         return;
     }
     app_.stay_awake();
@@ -192,7 +195,9 @@ void Interface::draw_notes() {
     ImGui::Begin("Note", nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
                      ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
-    ImGui::TextUnformatted((progress ? "Loading " + progress->first : note_).c_str());
+    ImGui::TextUnformatted(
+        (progress ? "Loading " + progress->first : (has_note ? note_ : "Compiling shaders and drawing"))
+            .c_str());
     if (progress) {
         ImGui::ProgressBar(progress->second, {320 * app_.scale(), 6 * app_.scale()}, "");
     }

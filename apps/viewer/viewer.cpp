@@ -217,7 +217,10 @@ void Viewer::pick_on_click() {
     const Input& input = app_.input();
     travel_ = (input.was_pressed(Key::mouse_left) ? 0 : travel_) + glm::length(input.drag(Key::mouse_left));
     if (input.was_released(Key::mouse_left) && travel_ < 4 * app_.scale()) {
-        const std::optional<ScenePick> hit = app_.pick(input.mouse_position());
+        click_ = input.mouse_position();
+    }
+    if (click_ && !app_.is_renderer_busy()) {
+        const std::optional<ScenePick> hit = app_.pick(*std::exchange(click_, {}));
         select(hit ? hit->entity : entt::null);
     }
 }

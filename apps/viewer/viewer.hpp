@@ -85,7 +85,8 @@ private:
     Entity root_ = entt::null;
     Entity selection_ = entt::null;
     bool playing_ = false;
-    float travel_ = 0; ///< pixels that the mouse has moved since its left button went down
+    std::optional<vec2> click_; ///< until the renderer is free to answer it
+    float travel_ = 0;          ///< pixels that the mouse has moved since its left button went down
 
     std::optional<Load<Model>> next_model_;
     std::optional<Load<Environment>> next_environment_;

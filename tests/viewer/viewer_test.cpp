@@ -107,10 +107,12 @@ protected:
         display.emplace();
     }
 
-    void open(const std::string& arguments) {
-        viewer.emplace(shell(
-            fmt::format("DISPLAY={} exec tessera view {} >view.out 2>view.err", display->name(), arguments)));
-        ASSERT_TRUE(eventually([&] { return xdotool("search --onlyvisible --name Tessera >id") == 0; }))
+    void open(const std::string& arguments) { start("tessera view " + arguments); }
+
+    void start(const std::string& command) {
+        viewer.emplace(
+            shell(fmt::format("DISPLAY={} exec {} >view.out 2>view.err", display->name(), command)));
+        ASSERT_TRUE(eventually([&] { return xdotool("search --onlyvisible --name . >id") == 0; }))
             << text("view.err");
         id = std::to_string(std::stoul(text("id")));
         xdotool(fmt::format("windowmove --sync {0} 0 0 mousemove 5 5 windowfocus --sync {0}", id));
@@ -177,6 +179,28 @@ TEST_F(Window, SurvivesResizesAndBeingHidden) {
 
     xdotool(fmt::format("windowfocus --sync {} key F11 sleep 0.5 key F11", id));
     quit();
+}
+
+TEST_F(Window, LockingTheCursorCausesNoJump) {
+    ASSERT_EQ(run("example_fly_through --headless --frames 3 --screenshot before.png"), 0);
+    const Image before = picture("before.png");
+    const Image corner = paint({700, 500}, [&](uvec2 pixel) { return before.at(pixel); });
+    start("example_fly_through --screenshot after.png");
+    EXPECT_TRUE(comes_to_show(corner));
+    xdotool("mousemove 700 500 sleep 0.5 mousedown 3 sleep 1 mouseup 3 sleep 0.5 mousemove 600 400 "
+            "sleep 0.5 mousedown 3 sleep 1 mouseup 3 sleep 1 key Escape");
+    ASSERT_EQ(viewer->wait(), 0);
+    EXPECT_EQ(count_different(picture("after.png"), before), 0);
+    EXPECT_THAT(text("view.err"), Not(HasSubstr("validation")));
+}
+
+TEST_F(Window, TakesFramesAndAScreenshot) {
+    ASSERT_EQ(
+        run(fmt::format("DISPLAY={} tessera view {} --frames 2 --no-vsync --screenshot window.png 2>view.err",
+                        display->name(), gem)),
+        0);
+    EXPECT_EQ(text("view.err"), "");
+    EXPECT_EQ(count_different(picture("window.png"), headless("")), 0);
 }
 
 TEST_F(Window, ClosesDuringALoad) {

@@ -102,6 +102,10 @@ bool App::is_refining() const {
     return !impl_->picture.is_finished();
 }
 
+double App::picture_delay() const {
+    return impl_->picture_delay;
+}
+
 bool App::is_renderer_busy() const {
     return impl_->picture.is_busy();
 }

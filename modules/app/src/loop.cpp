@@ -62,7 +62,7 @@ App::Impl::Impl(App& owner, AppDesc options)
 }
 
 void App::Impl::run() {
-    frame_start_ = Clock::now();
+    frame_start_ = delta_start_ = Clock::now();
     for (quitting = false; !quitting && time.frame < desc.frames.value_or(UINT64_MAX); ++time.frame) {
         const std::optional<std::vector<Event>> happened = await_events();
         if (!happened) {
@@ -93,7 +93,7 @@ std::optional<std::vector<Event>> App::Impl::await_events() {
             return std::nullopt;
         }
         if (wait == longest_sleep) {
-            frame_start_ = Clock::now();
+            delta_start_ = Clock::now();
         }
         scale = window->scale();
         next_size = window->size();
@@ -113,11 +113,12 @@ std::optional<std::vector<Event>> App::Impl::await_events() {
 }
 
 void App::Impl::begin_frame(std::span<const Event> happened) {
-    time.delta = desc.frames ? desc.frame_step : std::min(app::seconds_since(frame_start_), longest_delta);
+    time.delta = desc.frames ? desc.frame_step : std::min(app::seconds_since(delta_start_), longest_delta);
     time.elapsed += time.delta;
-    frame_start_ = Clock::now();
+    // Tool tips and double clicks go by the real clock, which runs on during sleep.
+    ui.begin_frame(happened, size, scale, desc.frames ? time.delta : app::seconds_since(frame_start_));
+    frame_start_ = delta_start_ = Clock::now();
 
-    ui.begin_frame(happened, size, scale, time.delta);
     input.begin_frame();
     for (const Event& event : happened) {
         const auto* key = std::get_if<KeyEvent>(&event);
@@ -167,6 +168,7 @@ void App::Impl::draw() {
         options.deadline = Clock::now() + patience;
     }
     const bool drew = picture.advance(area.size, time.delta, options);
+    picture_delay = drew || picture.is_finished() ? 0 : picture_delay + time.delta;
     const bool has_rate = meter.count(drew);
     if (!window) {
         return;

@@ -39,6 +39,7 @@ struct App::Impl {
     float scale = 1;
     Margins margins;
     app::RateMeter meter;
+    double picture_delay = 0;
     std::map<std::string, std::string> errors; ///< by subject
     bool quitting = false;
     bool timing_passes = false;
@@ -54,6 +55,7 @@ private:
     void draw();
 
     app::Clock::time_point frame_start_;
+    app::Clock::time_point delta_start_; ///< the same, or the end of a sleep since then
     std::size_t next_in_script_ = 0;
     bool worked_ = true; ///< the last frame drew, presented or waited for the renderer
 };

@@ -94,6 +94,8 @@ public:
     /// Keeps the loop from sleeping after this frame.
     void stay_awake();
     [[nodiscard]] bool is_refining() const;
+    /// Seconds for which the next picture has been awaited: many while new shaders compile.
+    [[nodiscard]] double picture_delay() const;
     /// Whether a CPU device is still at work, so that giving it more, as Loading::poll() does, would block.
     [[nodiscard]] bool is_renderer_busy() const;
     /// Pictures drawn in a second.
