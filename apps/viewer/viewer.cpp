@@ -57,6 +57,7 @@ void Viewer::update() {
     for (const fs::path& file : app_.input().dropped_files()) {
         open(file);
     }
+    std::erase_if(abandoned_, std::mem_fn(&Loading<Model>::cancel));
     poll(next_environment_);
     poll(next_model_);
     time_load();
@@ -78,6 +79,9 @@ void Viewer::open(const fs::path& file) {
 void Viewer::start_model(const cli::RenderOptions& options) {
     load_start_ = last_frame_ = Clock::now();
     load_times_ = {};
+    if (next_model_) {
+        abandoned_.push_back(std::move(next_model_->loading));
+    }
     next_model_.emplace(Loading<Model>(options.input, {.automatic_lods = options_.settings.lod}), options);
 }
 

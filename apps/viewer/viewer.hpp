@@ -90,6 +90,7 @@ private:
 
     std::optional<Load<Model>> next_model_;
     std::optional<Load<Environment>> next_environment_;
+    std::vector<Loading<Model>> abandoned_; ///< until their threads have stopped
     std::optional<Clock::time_point> load_start_;
     Clock::time_point last_frame_;
     LoadTimes load_times_;

@@ -39,7 +39,7 @@ protected:
     /// The last frame of a run with no window.
     Image headless(const std::string& script, const std::string& more = "") const {
         folder.write("script.txt", script);
-        EXPECT_EQ(run(fmt::format("tessera view {} --headless --frames 6 --input script.txt --screenshot "
+        EXPECT_EQ(run(fmt::format("tessera view {} --headless --frames 9 --input script.txt --screenshot "
                                   "shot.png {} >out 2>err",
                                   gem, more)),
                   0)
@@ -91,6 +91,11 @@ TEST_F(Viewer, ThePanelsEditTheSelection) {
     gem = R"("it's a gem.obj" --size 800x700 --samples 1 --device cpu)";
     const std::string select = "1 move 240 350\n2 tap mouse_left\n";
     EXPECT_GT(count_outline(headless(select)), 300);
+    const auto middle = [](const Image& image) { return image.at({240, 350}); };
+    const vec4 lit = middle(headless(select));
+    EXPECT_NE(middle(headless(select + "4 move 670 560\n5 tap mouse_left")), lit); // the metallic slider
+    const Image hidden = headless(select + "4 move 503 451\n5 tap mouse_left");
+    EXPECT_EQ(middle(hidden), hidden.at({5, 350}));
     for (const char* tab : {"570", "635"}) {
         EXPECT_GT(count_different(headless(fmt::format("1 move {} 20\n2 tap mouse_left", tab)), headless("")),
                   1000);

@@ -62,6 +62,10 @@ App::Impl::Impl(App& owner, AppDesc options)
 }
 
 void App::Impl::run() {
+    if (window) {
+        window->set_visible(true);
+        window->set_fullscreen(desc.fullscreen);
+    }
     frame_start_ = delta_start_ = Clock::now();
     for (quitting = false; !quitting && time.frame < desc.frames.value_or(UINT64_MAX); ++time.frame) {
         const std::optional<std::vector<Event>> happened = await_events();
@@ -77,6 +81,9 @@ void App::Impl::run() {
         run_stage(Stage::post_update);
         run_stage(Stage::render);
         draw();
+    }
+    if (window) {
+        window->set_visible(false); // at once, however long the program takes to end
     }
     if (!desc.screenshot.empty()) {
         save_image(screenshot(), desc.screenshot);

@@ -176,6 +176,13 @@ float Window::scale() const {
     return scale;
 }
 
+void Window::set_visible(bool visible) {
+    if (visible != (glfwGetWindowAttrib(handle_, GLFW_VISIBLE) == GLFW_TRUE)) {
+        set_fullscreen(false); // GLFW cannot hide a window that has a monitor
+        visible ? glfwShowWindow(handle_) : glfwHideWindow(handle_);
+    }
+}
+
 void Window::set_title(const std::string& title) {
     glfwSetWindowTitle(handle_, title.c_str());
 }

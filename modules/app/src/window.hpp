@@ -28,6 +28,7 @@ public:
     [[nodiscard]] uvec2 size() const;
     [[nodiscard]] float scale() const;
 
+    void set_visible(bool visible);
     void set_title(const std::string& title);
     void set_fullscreen(bool fullscreen);
     void lock_cursor(bool locked);

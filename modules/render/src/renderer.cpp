@@ -101,7 +101,9 @@ struct Renderer::Impl {
             const auto covers_all = [&](const View& view) {
                 return render::to_pixels(view.viewport, target.desc.size).size == target.desc.size;
             };
-            if (sample == 0 && std::ranges::none_of(frame.views, covers_all)) {
+            // The quick first step of a refinement clears for its samples too, and shows until they do.
+            const bool starts = sample == 0 && target.refinement_step == 0;
+            if (starts && std::ranges::none_of(frame.views, covers_all)) {
                 graph.clear(image, vec4(0));
             }
             for (std::size_t index = 0; index < frame.views.size(); ++index) {

@@ -42,6 +42,7 @@ TEST_F(Preview, RefiningEndsAtTheStill) {
 TEST_F(Preview, EveryStepShowsAWholePicture) {
     add_wall(unlit(red));
     frame.settings.samples = 4;
+    view().viewport.size = {0.75F, 1};
     Target target = make_target();
     while (renderer.refine(target, frame, {.timed = true}) != Refinement::finished) {
         EXPECT_TRUE(is_near(center_of(renderer.read(target)), red));

@@ -154,6 +154,13 @@ Ref<T> Loading<T>::wait(Resources& resources) {
     return job_->advance(resources, std::nullopt);
 }
 
+template <typename T>
+bool Loading<T>::cancel() {
+    job_->cancelled = true;
+    return !job_->prepared.valid() ||
+           job_->prepared.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
 template class Loading<Model>;
 template class Loading<Texture>;
 template class Loading<Environment>;

@@ -67,7 +67,8 @@ public:
     [[nodiscard]] entt::dispatcher& events();
 
     void add_system(Stage stage, std::function<void()> system);
-    /// Runs frames until the window closes, quit() is called or AppDesc::frames have passed.
+    /// Runs frames until the window closes, quit() is called or AppDesc::frames have passed. Then hides the
+    /// window.
     void run();
     void quit();
 

@@ -20,6 +20,9 @@ public:
     /// is whole. Throws if the file is bad.
     [[nodiscard]] Ref<T> poll(Resources& resources);
     [[nodiscard]] Ref<T> wait(Resources& resources);
+    /// Asks the threads to stop, which takes seconds in the middle of a large mesh. Returns whether they
+    /// have, so that destroying this will not wait for them.
+    bool cancel();
 
 private:
     struct Job;
