@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tessera::viewer {
 namespace {
@@ -56,8 +57,8 @@ std::vector<Tree::Row> Tree::list_rows(Scene& scene, Entity root) const {
         waiting.pop_back();
         if (open_.contains(row.entity)) {
             const std::span<const Entity> children = scene.transform(row.entity).children();
-            for (auto child = children.rbegin(); child != children.rend(); ++child) {
-                waiting.push_back({*child, row.depth + 1});
+            for (const Entity child : std::views::reverse(children)) {
+                waiting.push_back({child, row.depth + 1});
             }
         }
     }

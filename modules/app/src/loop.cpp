@@ -140,9 +140,8 @@ void App::Impl::begin_frame(std::span<const Event> happened) {
 }
 
 void App::Impl::run_stage(Stage stage) {
-    const auto& list = systems[static_cast<std::size_t>(stage)];
-    for (std::size_t index = 0, count = list.size(); index < count; ++index) {
-        list[index]();
+    for (const std::function<void()>& system : systems[static_cast<std::size_t>(stage)]) {
+        system();
     }
 }
 

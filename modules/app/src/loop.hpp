@@ -7,7 +7,7 @@
 #include "ui.hpp"
 #include "window.hpp"
 
-#include <deque>
+#include <list>
 
 namespace tessera {
 
@@ -30,8 +30,8 @@ struct App::Impl {
     app::Compositor compositor{screen};
     app::Reloader reloader;
     entt::dispatcher events;
-    /// By stage. A deque lets a system add another while it runs.
-    std::array<std::deque<std::function<void()>>, static_cast<std::size_t>(Stage::render) + 1> systems;
+    /// By stage. A list lets a system add another while it runs.
+    std::array<std::list<std::function<void()>>, static_cast<std::size_t>(Stage::render) + 1> systems;
 
     Input input;
     Time time;

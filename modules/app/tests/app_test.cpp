@@ -18,14 +18,10 @@ TEST_F(Application, RunsStagesInOrderAndFixedStepsByTheClock) {
     desc.fixed_step = 0.02;
     App app(desc);
     std::string order;
-    for (const auto& [stage, letter] : {std::pair(Stage::render, 'r'),
-                                        {Stage::post_update, 'o'},
-                                        {Stage::update, 'u'},
-                                        {Stage::fixed_update, 'f'},
-                                        {Stage::pre_update, 'p'},
-                                        {Stage::input, 'i'}}) {
-        app.add_system(stage, [&, stage, letter] {
-            order += letter;
+    for (const Stage stage : {Stage::render, Stage::post_update, Stage::update, Stage::fixed_update,
+                              Stage::pre_update, Stage::input}) {
+        app.add_system(stage, [&, stage] {
+            order += "ipfuor"[static_cast<int>(stage)];
             EXPECT_EQ(app.time().delta, stage == Stage::fixed_update ? 0.02 : 0.03);
         });
     }

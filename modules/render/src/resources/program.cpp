@@ -91,7 +91,9 @@ const gpu::Pipeline& Program::pipeline(std::string_view kernel, std::uint32_t op
 
 std::function<gpu::Pipeline()> Program::recipe(std::string_view kernel, std::uint32_t options,
                                                std::uint32_t features) {
-    const auto making = [this](auto desc) { return [this, desc] { return gpu::Pipeline(device_, desc); }; };
+    const auto making = [this](const auto& desc) {
+        return [this, desc] { return gpu::Pipeline(device_, desc); };
+    };
     const std::string name = fmt::format("{} {:#x} {:#x}", kernel, options, features);
     const std::vector constants{group_size(device_), group_size(device_), options, features};
     if (kernel.ends_with(".frag")) {
