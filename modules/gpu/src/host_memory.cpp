@@ -29,7 +29,17 @@ VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateI
     return result;
 }
 
-/// lavapipe maps imported memory to the pointer that it was given.
+/// lavapipe maps imported memory to the pointer that it was given, which stays valid without the mapping.
+/// None is kept, because the allocator frees some memory without unmapping it, and release() maps it again.
+VKAPI_ATTR VkResult VKAPI_CALL find_pages(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
+                                          VkDeviceSize size, VkMemoryMapFlags flags, void** pages) {
+    const VkResult result = vkMapMemory(device, memory, offset, size, flags, pages);
+    if (result == VK_SUCCESS) {
+        vkUnmapMemory(device, memory);
+    }
+    return result;
+}
+
 VKAPI_ATTR void VKAPI_CALL release(VkDevice device, VkDeviceMemory memory,
                                    const VkAllocationCallbacks* callbacks) {
     void* pages = nullptr;
@@ -48,7 +58,10 @@ bool can_use_host_memory(VkPhysicalDevice device) {
 }
 
 VmaVulkanFunctions host_memory_functions() {
-    return {.vkAllocateMemory = allocate, .vkFreeMemory = release};
+    return {.vkAllocateMemory = allocate,
+            .vkFreeMemory = release,
+            .vkMapMemory = find_pages,
+            .vkUnmapMemory = [](VkDevice, VkDeviceMemory) {}};
 }
 
 } // namespace tessera::gpu
