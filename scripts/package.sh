@@ -3,8 +3,9 @@
 : "${root:?}" "${release:?}"
 
 package() {
-    # These are opened at run time, so no program lists them. NVIDIA's Vulkan driver needs libEGL.
-    local opened=("$CONDA_PREFIX"/lib/{libvulkan.so.1,libEGL.so.1})
+    # These are opened at run time, so no program lists them. NVIDIA's Vulkan driver needs libEGL, and
+    # the SDL2 that ImGui links aborts without SDL3.
+    local opened=("$CONDA_PREFIX"/lib/{libvulkan.so.1,libEGL.so.1,libSDL3.so.0})
     case $* in
     "") opened+=("$CONDA_PREFIX/lib/libvulkan_lvp.so") ;;
     --no-lavapipe) ;;
