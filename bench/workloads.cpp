@@ -187,9 +187,7 @@ void different_meshes(Bench& bench) {
     const MeshData sphere = shapes::sphere({.radius = 0.4F, .segments = 16, .rings = 17});
     const std::vector<Entity> entities = fill_grid(bench, grid, sphere);
     const auto change = set_stage(bench, grid.eye, false);
-    Result copies = bench.time_scene(change);
-    copies.who = "copies";
-
+    // These are made first, so that the GPU has not idled for longer before one side than before the other.
     std::vector<Ref<MaterialInstance>> materials;
     for (int index = 0; index < 1000; ++index) {
         const vec3 color = glm::fract(vec3(0.618F, 0.414F, 0.732F) * static_cast<float>(index));
@@ -197,16 +195,26 @@ void different_meshes(Bench& bench) {
                                                         .metallic = static_cast<float>(index % 2),
                                                         .roughness = 0.2F + 0.7F * color.r}));
     }
-    for (std::size_t index = 0; index < entities.size(); ++index) {
+    std::vector<Ref<Geometry>> meshes(entities.size());
+    for (std::size_t index = 0; index < meshes.size(); ++index) {
         MeshData mesh = sphere;
         for (vec3& position : mesh.positions) {
             position *= 1 + 0.04F * std::sin(9 * position.y + 7 * position.x + static_cast<float>(index));
         }
-        bench.scene.registry().replace<MeshRenderer>(
-            entities[index], bench.resources.create_geometry(
-                                 {.mesh = std::move(mesh), .material = materials[index % materials.size()]}));
+        meshes[index] = bench.resources.create_geometry(
+            {.mesh = std::move(mesh), .material = materials[index % materials.size()]});
     }
-    bench.report("1,000 materials", bench.time_scene(change), copies, "beside 10,000 copies of one mesh");
+
+    const auto time_with = [&](const auto& mesh_of) {
+        for (std::size_t index = 0; index < entities.size(); ++index) {
+            bench.scene.registry().replace<MeshRenderer>(entities[index], mesh_of(index));
+        }
+        return bench.time_scene(change);
+    };
+    Result copies = time_with([&](std::size_t) { return meshes.front(); });
+    copies.who = "copies";
+    bench.report("1,000 materials", time_with([&](std::size_t index) { return meshes[index]; }), copies,
+                 "beside 10,000 copies of one mesh");
 }
 
 void many_lights(Bench& bench) {

@@ -129,8 +129,10 @@ TEST_F(Lights, FogFollowsBeersLaw) {
 
 TEST_F(Lights, AmbientOcclusionDarkensCornersAndNotOpenGround) {
     frame.lighting.environment = uniform_environment(1);
-    add(shapes::plane({vec2(40)}), matte());
-    add(shapes::quad(), matte(), compose(dvec3(0), unrotated, vec3(40)));
+    // Dark and without gloss, so that next to no light bounces between the two.
+    const auto dark = resources.create_pbr({.base_color = {0.1F, 0.1F, 0.1F, 1}, .specular = 0});
+    add(shapes::plane({vec2(40)}), dark);
+    add(shapes::quad(), dark, compose(dvec3(0), unrotated, vec3(40)));
     look({0, 3, 3}, {0, 0, 0});
     frame.settings.samples = 4;
     frame.settings.ambient_occlusion_radius = 0;
@@ -144,7 +146,7 @@ TEST_F(Lights, AmbientOcclusionDarkensCornersAndNotOpenGround) {
         [&](uvec2 pixel) {
             return pixel.y < 24 || pixel.y > 72 ? std::optional(plain.at(pixel)) : std::nullopt;
         },
-        0.04F));
+        0.004F));
 }
 
 TEST_F(Environments, AWhiteSphereDisappearsInAFurnace) {
