@@ -3,7 +3,8 @@ find_library(TESSERA_SHADERC NAMES shaderc_shared shaderc REQUIRED)
 
 tessera_add_module(render
     SOURCES
-        src/instances.cpp src/renderer.cpp src/target.cpp src/view_passes.cpp
+        src/frame_driver.cpp src/instances.cpp src/refinement.cpp src/renderer.cpp src/target.cpp
+        src/view_passes.cpp
         src/passes/counters.cpp src/passes/culling.cpp src/passes/filters.cpp src/passes/lights.cpp
         src/passes/pick.cpp src/passes/post.cpp src/passes/raster.cpp src/passes/shading.cpp
         src/passes/debug.cpp src/passes/temporal.cpp src/passes/visibility.cpp
