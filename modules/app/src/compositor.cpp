@@ -95,7 +95,7 @@ const gpu::Pipeline& Compositor::pipeline_for(VkFormat format) {
                                          .vertex_shader = spirv[0].second,
                                          .fragment_shader = spirv[1].second,
                                          .color_formats = {format},
-                                         .blend = true};
+                                         .blend = gpu::blend_over};
     return pipelines_.try_emplace(format, graph_.device(), desc).first->second;
 }
 

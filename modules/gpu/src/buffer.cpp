@@ -57,7 +57,8 @@ Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{de
         .size = desc.size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-                 VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
     const VmaAllocationCreateInfo allocation = allocation_for(desc.memory, desc.size);
     VmaAllocationInfo allocated{};
     constexpr VkDeviceSize cache_line = 64;

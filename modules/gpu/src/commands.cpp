@@ -20,6 +20,10 @@ void Commands::bind_bytes(const Pipeline& pipeline, std::span<const std::byte> a
                        static_cast<std::uint32_t>(arguments.size()), arguments.data());
 }
 
+void Commands::restore_bindings() const {
+    context_->bindless->bind(handle_);
+}
+
 void Commands::begin_label(const std::string& name) const {
     const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
                                      .pLabelName = name.c_str()};

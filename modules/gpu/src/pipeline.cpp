@@ -35,13 +35,12 @@ private:
     Cleanup cleanup_;
 };
 
-VkPipelineColorBlendAttachmentState blend_state(bool blend) {
-    return {.blendEnable = blend ? VK_TRUE : VK_FALSE,
-            .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-            .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-            .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-            .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-            .colorWriteMask = 0xF};
+VkPipelineVertexInputStateCreateInfo vertex_input(const GraphicsPipelineDesc& desc) {
+    return {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+            .vertexBindingDescriptionCount = static_cast<std::uint32_t>(desc.vertex_bindings.size()),
+            .pVertexBindingDescriptions = desc.vertex_bindings.data(),
+            .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(desc.vertex_attributes.size()),
+            .pVertexAttributeDescriptions = desc.vertex_attributes.data()};
 }
 
 } // namespace
@@ -78,7 +77,7 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
     const std::array shaders{stages.add(VK_SHADER_STAGE_VERTEX_BIT, desc.vertex_shader),
                              stages.add(VK_SHADER_STAGE_FRAGMENT_BIT, desc.fragment_shader)};
     const auto colors = static_cast<std::uint32_t>(desc.color_formats.size());
-    const std::vector blends(colors, blend_state(desc.blend));
+    const std::vector<VkPipelineColorBlendAttachmentState> blends(colors, desc.blend);
     const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
 
     const VkPipelineRenderingCreateInfo rendering{
@@ -86,11 +85,9 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
         .colorAttachmentCount = colors,
         .pColorAttachmentFormats = desc.color_formats.data(),
         .depthAttachmentFormat = desc.depth_test ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
-    const VkPipelineVertexInputStateCreateInfo input{
-        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+    const VkPipelineVertexInputStateCreateInfo input = vertex_input(desc);
     const VkPipelineInputAssemblyStateCreateInfo assembly{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = desc.topology};
     const VkPipelineViewportStateCreateInfo viewport{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
         .viewportCount = 1,
@@ -102,8 +99,8 @@ Pipeline::Pipeline(const Device& device, const GraphicsPipelineDesc& desc)
     const VkPipelineDepthStencilStateCreateInfo depth{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = VK_TRUE,
-        .depthWriteEnable = VK_TRUE,
-        .depthCompareOp = VK_COMPARE_OP_GREATER};
+        .depthWriteEnable = desc.depth_write ? VK_TRUE : VK_FALSE,
+        .depthCompareOp = desc.depth_compare};
     const VkPipelineMultisampleStateCreateInfo multisample{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};

@@ -64,7 +64,8 @@ graph::BufferId upload_packet(graph::Graph& graph, const render::Store& store,
         for (std::size_t index = begin; index < end; ++index) {
             const Draw& draw = packet.draws[index];
             shader::Instance instance{.geometry = geometries.at(draw.geometry).gpu_index(),
-                                      .material = shader::no_index,
+                                      .material =
+                                          draw.material ? draw.material->gpu_index() : shader::no_index,
                                       .id = static_cast<std::uint32_t>(index + 1),
                                       .flags = shader::instance_casts_shadows};
             set_transform(instance, draw.model, packet.origin + dvec3(draw.model[3]));

@@ -66,6 +66,7 @@ void Target::Impl::update_texture(graph::Graph& graph) const {
     }
     graph.copy(graph.import(image), graph.import(texture->gpu_image()));
     render::add_mip_passes(*store, graph, texture->gpu_image());
+    texture->touch();
     ++store->version;
 }
 

@@ -74,6 +74,13 @@ std::vector<std::uint32_t> compile_kernel(std::string_view kernel, std::string_v
                    kernel.ends_with(".comp") ? shaderc_compute_shader : stage, material_glsl);
 }
 
+std::vector<std::uint32_t> compile_stage(VkShaderStageFlagBits stage, std::string_view prelude,
+                                         const ShaderSource& source) {
+    return compile(source.file,
+                   fmt::format("#version 460\n#include \"{}\"\n{}", prelude, with_file_name(source)),
+                   stage == VK_SHADER_STAGE_VERTEX_BIT ? shaderc_vertex_shader : shaderc_fragment_shader, {});
+}
+
 } // namespace render
 
 ShaderSource ShaderSource::load(const std::filesystem::path& path) {

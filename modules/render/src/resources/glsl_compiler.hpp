@@ -11,4 +11,8 @@ namespace tessera::render {
 [[nodiscard]] std::vector<std::uint32_t> compile_kernel(std::string_view kernel,
                                                         std::string_view material_glsl);
 
+/// Compiles a user's vertex or fragment stage, behind one of the engine's own files.
+[[nodiscard]] std::vector<std::uint32_t> compile_stage(VkShaderStageFlagBits stage, std::string_view prelude,
+                                                       const ShaderSource& source);
+
 } // namespace tessera::render

@@ -29,13 +29,14 @@ public:
     /// The optional parts of the lighting model that a user's code mentions, and so may use.
     [[nodiscard]] std::uint32_t features() const { return features_; }
 
+    [[nodiscard]] gpu::SpirV spirv(std::string_view kernel);
+
 private:
     using Key = std::tuple<std::string_view, std::uint32_t, std::uint32_t>;
 
     /// What makes the pipeline, on any thread.
     [[nodiscard]] std::function<gpu::Pipeline()> recipe(std::string_view kernel, std::uint32_t options,
                                                         std::uint32_t features);
-    [[nodiscard]] gpu::SpirV spirv(std::string_view kernel);
 
     gpu::Device device_;
     std::string material_glsl_;

@@ -38,6 +38,7 @@ void Texture::update(const Image& image) {
     });
     render::add_mip_passes(*store_, graph, image_);
     store_->add_upload(bytes);
+    touch();
 }
 
 std::uint64_t Texture::gpu_bytes() const {

@@ -32,6 +32,9 @@ public:
         vkCmdDispatch(handle_, groups.x, groups.y, groups.z);
     }
 
+    /// Binds the bindless table again, after commands that bound other descriptor sets.
+    void restore_bindings() const;
+
     /// Labels show in frame debuggers and validation messages.
     void begin_label(const std::string& name) const;
     void end_label() const;

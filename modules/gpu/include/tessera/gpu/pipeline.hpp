@@ -19,7 +19,16 @@ struct ComputePipelineDesc {
     std::vector<std::uint32_t> constants; ///< specialisation constants 0, 1, ...
 };
 
-/// Draws triangle lists with no vertex input.
+/// Lays premultiplied colour over what is there.
+inline constexpr VkPipelineColorBlendAttachmentState blend_over{
+    .blendEnable = VK_TRUE,
+    .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+    .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+    .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+    .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+    .colorWriteMask = 0xF};
+
+/// By default, draws triangle lists with no vertex input and no blending.
 struct GraphicsPipelineDesc {
     std::string name;
     SpirV vertex_shader;
@@ -28,7 +37,12 @@ struct GraphicsPipelineDesc {
     std::vector<VkFormat> color_formats;
     bool depth_test = false;      ///< against a D32_SFLOAT attachment, with greater depths nearer
     bool cull_back_faces = false; ///< those that are clockwise on the screen
-    bool blend = false;           ///< lays premultiplied colour over what is there
+    bool depth_write = true;
+    VkCompareOp depth_compare = VK_COMPARE_OP_GREATER;
+    VkPipelineColorBlendAttachmentState blend{.colorWriteMask = 0xF};
+    VkPrimitiveTopology topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    std::vector<VkVertexInputBindingDescription> vertex_bindings;
+    std::vector<VkVertexInputAttributeDescription> vertex_attributes;
 };
 
 /// A shared handle, like Buffer.

@@ -90,6 +90,7 @@ struct View {
 struct Draw {
     Handle<Geometry> geometry;
     mat4 model{1};
+    const MaterialInstance* material = nullptr; ///< none: the geometry's own
 };
 
 /// Things to draw in one frame only. A draw's id is its position plus one. Keep their order from frame to

@@ -21,6 +21,10 @@ public:
     /// Replaces the pixels with others of the same size and format. Frames already submitted keep the old.
     void update(const Image& image);
 
+    /// Rises whenever the pixels change. Call touch() after changing them on the GPU.
+    [[nodiscard]] std::uint64_t version() const { return version_; }
+    void touch() { ++version_; }
+
     [[nodiscard]] const gpu::Image& gpu_image() const { return image_; }
     [[nodiscard]] std::uint64_t gpu_bytes() const;
     [[nodiscard]] const render::Store& store() const { return *store_; }
@@ -31,6 +35,7 @@ private:
     std::shared_ptr<render::Store> store_;
     PixelFormat format_;
     gpu::Image image_;
+    std::uint64_t version_ = 0;
 };
 
 } // namespace tessera
