@@ -24,9 +24,12 @@ dependencies:
   - draco=1.5.7
   - entt=3.16.0
   - fmt=12.1.0
+  - font-ttf-dejavu-sans-mono=2.37 # holds DejaVu Sans, the default font
   - font-ttf-ubuntu=0.83
+  - freetype=2.14.3
   - glfw=3.5.1
   - glm=1.0.3
+  - harfbuzz=14.6.0
   - imgui=1.92.8
   - libdeflate=1.25
   - libjpeg-turbo=3.2.0
@@ -34,9 +37,11 @@ dependencies:
   - meshoptimizer=1.0.1
   - nlohmann_json=3.12.0
   - openexr=3.4.15
+  - pugixml=1.15
   - simdjson=4.6.11
   - tbb-devel=2023.1.0
   - zlib=1.3.2
+  - zstd=1.5.7
   # Tests
   - gtest=1.18.0
   - libpng=1.6.59

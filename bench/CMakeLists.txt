@@ -12,3 +12,5 @@ tessera_compile_shaders(tessera_bench ${CMAKE_CURRENT_SOURCE_DIR}/forward
     INCLUDE ${render}/shaders)
 
 add_subdirectory(loading)
+
+add_subdirectory(sprites)

@@ -20,6 +20,9 @@ tessera_add_example(dynamic_geometry png)
 tessera_add_example(background_loading png ${model})
 tessera_add_example(render_graph png)
 tessera_add_example(animation png)
+tessera_add_example(queue png)
+tessera_add_example(canvas png)
+tessera_add_example(tile_map png ${CMAKE_CURRENT_SOURCE_DIR}/island.tmx)
 
 tessera_add_example(window png --headless --frames 3 --screenshot)
 tessera_add_example(fly_through png

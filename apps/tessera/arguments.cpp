@@ -13,7 +13,7 @@ namespace {
 using Text = const std::string&;
 
 void add_render_command(CLI::App& app, RenderOptions& options) {
-    CLI::App& command = *app.add_subcommand("render", "Draw a model to an image file");
+    CLI::App& command = *app.add_subcommand("render", "Draw a model or a map to an image file");
     add_value(command, "-o,--output", "OUT.png|.jpg|.exr", "The picture; EXR is linear and not tone-mapped",
               [&](Text text) {
                   std::ignore = image_file_type(text);
@@ -47,8 +47,10 @@ int run(int argc, char** argv) {
 
     std::filesystem::path input;
     bool as_json = false;
-    CLI::App& info_command = *app.add_subcommand("info", "Describe a model file; needs no GPU");
-    info_command.add_option("FILE", input, "A .gltf, .glb or .obj file")->type_name("")->required();
+    CLI::App& info_command = *app.add_subcommand("info", "Describe a model or a map; needs no GPU");
+    info_command.add_option("FILE", input, "A .gltf, .glb or .obj model, or a Tiled map")
+        ->type_name("")
+        ->required();
     info_command.add_flag("--json", as_json, "Print JSON");
     info_command.callback([&] { info(input, as_json); });
 

@@ -9,6 +9,7 @@ struct RenderOptions {
     std::filesystem::path input; ///< empty: the showcase
     std::filesystem::path output;
     uvec2 size{1024};
+    bool size_is_given = false; ///< if not, a map is drawn at its own
     std::optional<dvec3> eye;
     std::optional<dvec3> target;
     Projection projection;

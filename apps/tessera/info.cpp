@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "map.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,9 +20,7 @@ const char* kind_name(gpu::DeviceKind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
-} // namespace
-
-void info(const std::filesystem::path& input, bool as_json) {
+Json describe_model(const std::filesystem::path& input) {
     const ModelData model = load_model(input, {.for_rendering = false});
     for (const std::string& warning : model.warnings) {
         log_to_stderr(Severity::warning, warning);
@@ -52,7 +51,13 @@ void info(const std::filesystem::path& input, bool as_json) {
     list_names("cameras", model.cameras);
     list_names("animations", model.animations);
     summary["variants"] = model.variants;
+    return summary;
+}
 
+} // namespace
+
+void info(const std::filesystem::path& input, bool as_json) {
+    const Json summary = is_tile_map(input) ? describe_map(input) : describe_model(input);
     const auto text = [](const Json& value) {
         return value.dump(-1, ' ', false, Json::error_handler_t::replace);
     };
@@ -62,7 +67,8 @@ void info(const std::filesystem::path& input, bool as_json) {
     }
     for (const auto& [key, value] : summary.items()) {
         fmt::print("{:<12}{}\n", key,
-                   value.is_object() ? text(value["min"]) + " to " + text(value["max"]) : text(value));
+                   key == "bounds" && value.is_object() ? text(value["min"]) + " to " + text(value["max"])
+                                                        : text(value));
     }
 }
 

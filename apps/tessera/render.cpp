@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "map.hpp"
 #include "showcase.hpp"
 #include "staging.hpp"
 
@@ -64,6 +65,10 @@ void check_folder_of(const std::filesystem::path& output) {
 void render(const RenderOptions& options) {
     const Clock::time_point start = Clock::now();
     check_folder_of(options.output);
+    if (is_tile_map(options.input)) {
+        render_map(options);
+        return;
+    }
 
     // Files are read while the device starts.
     std::optional<Loading<Model>> model;

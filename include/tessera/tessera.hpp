@@ -5,6 +5,10 @@
 
 #include "tessera/assets/shapes.hpp"
 #include "tessera/core/parallel.hpp"
+#include "tessera/draw2d/nodes.hpp"
+#include "tessera/draw2d/particles.hpp"
+#include "tessera/draw2d/tile_map.hpp"
+#include "tessera/render/compositor.hpp"
 #include "tessera/render/loading.hpp"
 #include "tessera/render/renderer.hpp"
 #include "tessera/scene/scene.hpp"

@@ -8,6 +8,9 @@ tessera_add_module(render
         src/passes/counters.cpp src/passes/culling.cpp src/passes/filters.cpp src/passes/lights.cpp
         src/passes/pick.cpp src/passes/post.cpp src/passes/raster.cpp src/passes/shading.cpp
         src/passes/debug.cpp src/passes/temporal.cpp src/passes/visibility.cpp
+        src/queue/batch.cpp src/queue/binning.cpp src/queue/compositor.cpp src/queue/draw_shader.cpp
+        src/queue/hardware.cpp src/queue/layers.cpp src/queue/queue.cpp src/queue/surface.cpp
+        src/queue/uploads.cpp src/queue/walk.cpp
         src/resources/defaults.cpp src/resources/environment.cpp src/resources/geometry.cpp
         src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/loading.cpp
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
@@ -21,6 +24,8 @@ target_include_directories(tessera_render PRIVATE shaders)
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS
     prepare/brdf_table.comp prepare/cube.comp prepare/mip.comp prepare/pose.comp
     post/bloom.comp post/fxaa.comp post/temporal.comp post/tone_map.comp
+    queue/convert.comp queue/items.frag queue/items.vert queue/picture.frag queue/picture.vert
+    queue/stencil.comp queue/tiles.comp
     shading/attributes.comp shading/classify.comp shading/composite.comp shading/occlusion.comp
     shading/debug.comp shading/shade.comp
     visibility/build_pyramid.comp visibility/cull.comp visibility/number_slots.comp
@@ -34,3 +39,5 @@ tessera_add_tests(render
         tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
         tests/preview_test.cpp
     LIBRARIES tessera_test_render)
+
+tessera_add_tests(queue SOURCES tests/queue_test.cpp tests/queue_order_test.cpp LIBRARIES tessera_test_render)

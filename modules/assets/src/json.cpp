@@ -138,6 +138,38 @@ std::vector<Json> Json::items() const {
     return result;
 }
 
+std::vector<Json> Json::members() const {
+    std::vector<Json> result;
+    for (const JsonNode& member : as<JsonNode::Object>("an object").members) {
+        if (!std::holds_alternative<std::monostate>(member.value)) {
+            result.push_back({&member, node_, member.key});
+        }
+    }
+    return result;
+}
+
+bool Json::is_object() const {
+    return node_ != nullptr && std::holds_alternative<JsonNode::Object>(node_->value);
+}
+
+bool Json::is_string() const {
+    return node_ != nullptr && std::holds_alternative<std::string_view>(node_->value);
+}
+
+bool Json::is_boolean() const {
+    return node_ != nullptr && std::holds_alternative<bool>(node_->value);
+}
+
+std::optional<std::string> Json::scalar() const {
+    if (node_ != nullptr && std::holds_alternative<double>(node_->value)) {
+        return fmt::to_string(std::get<double>(node_->value));
+    }
+    if (is_boolean()) {
+        return fmt::to_string(boolean(false));
+    }
+    return is_string() ? std::optional(std::string(string())) : std::nullopt;
+}
+
 bool Json::boolean(bool fallback) const {
     return node_ == nullptr ? fallback : as<bool>("true or false");
 }

@@ -25,6 +25,15 @@ public:
     [[nodiscard]] Json at(std::size_t index) const;
     [[nodiscard]] std::size_t size() const;
     [[nodiscard]] std::vector<Json> items() const;
+    /// An object's values, but for nulls, and the name of one of them.
+    [[nodiscard]] std::vector<Json> members() const;
+    [[nodiscard]] std::string_view key() const { return key_; }
+
+    [[nodiscard]] bool is_object() const;
+    [[nodiscard]] bool is_string() const;
+    [[nodiscard]] bool is_boolean() const;
+    /// A string, a number or a boolean as text.
+    [[nodiscard]] std::optional<std::string> scalar() const;
 
     [[nodiscard]] bool boolean(bool fallback) const;
     [[nodiscard]] std::string_view string(std::optional<std::string_view> fallback = {}) const;

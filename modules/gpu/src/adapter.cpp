@@ -180,6 +180,7 @@ std::vector<std::pair<const char*, VkBool32*>> Features::required() {
             TESSERA_FEATURE(v12, timelineSemaphore),
             TESSERA_FEATURE(v13, dynamicRendering),
             TESSERA_FEATURE(v13, maintenance4),
+            TESSERA_FEATURE(v13, shaderDemoteToHelperInvocation),
             TESSERA_FEATURE(v13, synchronization2)};
 #undef TESSERA_FEATURE
 }

@@ -77,28 +77,6 @@ constexpr auto base64_values = [] {
     return values;
 }();
 
-std::string base64_decoded(std::string_view text) {
-    std::string bytes((text.size() / 4 * 3) + 2, '\0');
-    char* next = bytes.data();
-    std::uint32_t bits = 0;
-    unsigned bit_count = 0;
-    for (const char digit : text) {
-        const std::uint8_t value = base64_values[static_cast<std::uint8_t>(digit)];
-        if (value != not_a_digit) {
-            bits = (bits << 6U) | value;
-            bit_count += 6;
-            if (bit_count >= 8) {
-                bit_count -= 8;
-                *next++ = static_cast<char>(bits >> bit_count);
-            }
-        } else if (digit != '=' && !is_blank(digit)) {
-            throw Error("the data URI is not valid base64");
-        }
-    }
-    bytes.resize(next - bytes.data());
-    return bytes;
-}
-
 Blob decode_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) {
@@ -118,6 +96,28 @@ std::string scheme_of(std::string_view uri) {
 }
 
 } // namespace
+
+std::string base64_decoded(std::string_view text) {
+    std::string bytes((text.size() / 4 * 3) + 2, '\0');
+    char* next = bytes.data();
+    std::uint32_t bits = 0;
+    unsigned bit_count = 0;
+    for (const char digit : text) {
+        const std::uint8_t value = base64_values[static_cast<std::uint8_t>(digit)];
+        if (value != not_a_digit) {
+            bits = (bits << 6U) | value;
+            bit_count += 6;
+            if (bit_count >= 8) {
+                bit_count -= 8;
+                *next++ = static_cast<char>(bits >> bit_count);
+            }
+        } else if (digit != '=' && !is_blank(digit)) {
+            throw Error("the data is not valid base64");
+        }
+    }
+    bytes.resize(next - bytes.data());
+    return bytes;
+}
 
 Blob map_blob(const fs::path& path) {
     const auto file = std::make_shared<MappedFile>(path);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +20,9 @@ struct Blob {
 };
 
 [[nodiscard]] Blob map_blob(const std::filesystem::path& path);
+
+/// Skips blanks.
+[[nodiscard]] std::string base64_decoded(std::string_view text);
 
 /// Finds a file that a model in `folder` names. As on the systems where models are made, backslashes
 /// separate folders and letter case does not matter. Failing that, a file of that name beside the model

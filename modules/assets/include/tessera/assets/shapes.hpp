@@ -62,4 +62,7 @@ struct HeightFieldDesc {
 [[nodiscard]] MeshData capsule(const CapsuleDesc& desc = {}, const Log& log = log_to_stderr);
 [[nodiscard]] MeshData height_field(const HeightFieldDesc& desc, const Log& log = log_to_stderr);
 
+/// Three indices for each triangle of a polygon, which may be concave. They keep its winding.
+[[nodiscard]] std::vector<std::uint32_t> triangulate(std::span<const vec2> outline);
+
 } // namespace tessera::shapes

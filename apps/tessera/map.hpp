@@ -1,0 +1,16 @@
+#pragma once
+
+#include "commands.hpp"
+#include "tessera/assets/tile_map.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+/// What the subcommands do with Tiled maps.
+namespace tessera::cli {
+
+/// Logs the file's warnings.
+[[nodiscard]] TileMapData load_map(const std::filesystem::path& input);
+[[nodiscard]] nlohmann::ordered_json describe_map(const std::filesystem::path& input);
+void render_map(const RenderOptions& options);
+
+} // namespace tessera::cli

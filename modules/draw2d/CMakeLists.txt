@@ -1,0 +1,12 @@
+tessera_add_module(draw2d
+    SOURCES
+        src/canvas.cpp src/node.cpp src/nodes.cpp src/particles.cpp src/shapes.cpp src/sheet.cpp src/text.cpp
+        src/tile_map.cpp
+    PUBLIC tessera::render)
+# Lets a sprite's way through the canvas be inlined in position-independent code.
+target_compile_options(tessera_draw2d PRIVATE -fno-semantic-interposition)
+
+find_package(pugixml CONFIG REQUIRED)
+tessera_add_tests(draw2d
+    SOURCES tests/canvas_test.cpp tests/nodes_test.cpp tests/tile_map_test.cpp
+    LIBRARIES tessera::draw2d pugixml::pugixml tessera_test_render)

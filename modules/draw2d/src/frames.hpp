@@ -1,0 +1,53 @@
+#pragma once
+
+#include "tessera/draw2d/sheet.hpp"
+
+namespace tessera {
+
+[[nodiscard]] inline TexelRect to_texel_rect(uvec2 corner, uvec2 size) {
+    const glm::vec<4, std::uint16_t> values(corner, size);
+    return {values.x, values.y, values.z, values.w};
+}
+
+/// Of what trimming left, upright.
+[[nodiscard]] inline uvec2 trimmed_size(const SpriteFrame& frame) {
+    const TexelRect& source = frame.source;
+    return frame.rotated ? uvec2(source.height, source.width) : uvec2(source.width, source.height);
+}
+
+/// For a Quad between two points, whose source may be stored a quarter turn clockwise.
+[[nodiscard]] inline std::array<vec2, 4> corners_between(vec2 from, vec2 to, bool rotated = false) {
+    if (rotated) {
+        return {{{from.x, to.y}, from, {to.x, from.y}, to}};
+    }
+    return {{from, {to.x, from.y}, to, {from.x, to.y}}};
+}
+
+[[nodiscard]] inline std::array<vec2, 4> corners_of(const Rect& area) {
+    return corners_between(area.position, area.position + area.size);
+}
+
+[[nodiscard]] inline Handle<Texture> texture_of(const SpriteFrame& frame) {
+    return frame.texture ? frame.texture->handle() : Handle<Texture>{};
+}
+
+[[nodiscard]] inline Blend blend_for(const SpriteFrame& frame, Blend blend) {
+    return frame.premultiplied && blend.mode == BlendMode::alpha ? Blend{BlendMode::premultiplied} : blend;
+}
+
+/// From channels between 0 and 255.
+[[nodiscard]] inline Color to_color(const vec4& channels) {
+    const glm::vec<4, std::uint8_t> bytes = glm::clamp(channels, 0.0F, 255.0F) + 0.5F;
+    return {bytes.r, bytes.g, bytes.b, bytes.a};
+}
+
+[[nodiscard]] inline Color mix(Color from, Color to, float share) {
+    return to_color(glm::mix(vec4(from.r, from.g, from.b, from.a), vec4(to.r, to.g, to.b, to.a), share));
+}
+
+[[nodiscard]] inline Color with_opacity(Color color, float opacity) {
+    return opacity >= 1 ? color
+                        : to_color({color.r, color.g, color.b, static_cast<float>(color.a) * opacity});
+}
+
+} // namespace tessera

@@ -1,0 +1,225 @@
+#include "tessera/draw2d/tile_map.hpp"
+
+#include "frames.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace tessera {
+namespace {
+
+using Orientation = TileMapData::Orientation;
+
+BlendMode blend_mode_named(std::string_view name, BlendMode inherited) {
+    using enum BlendMode;
+    constexpr std::array<std::pair<std::string_view, BlendMode>, 12> modes{{{"add", additive},
+                                                                            {"multiply", multiply},
+                                                                            {"screen", screen},
+                                                                            {"overlay", overlay},
+                                                                            {"darken", darken},
+                                                                            {"lighten", lighten},
+                                                                            {"color-dodge", color_dodge},
+                                                                            {"color-burn", color_burn},
+                                                                            {"hard-light", hard_light},
+                                                                            {"soft-light", soft_light},
+                                                                            {"difference", difference},
+                                                                            {"exclusion", exclusion}}};
+    const auto* found = std::ranges::find_if(modes, [&](const auto& mode) { return mode.first == name; });
+    return found != modes.end() ? found->second : inherited;
+}
+
+/// What groups hand down to their layers, besides the canvas's state.
+struct Inherited {
+    vec2 offset{0};
+    vec2 parallax{1};
+    vec4 tint{1};
+};
+
+const Tile& frame_at(const Tile& tile, const Tileset& tileset, double seconds) {
+    double total = 0;
+    for (const Tile::Frame& frame : tile.animation) {
+        total += frame.milliseconds;
+    }
+    double rest = total > 0 ? seconds * 1000 - total * std::floor(seconds * 1000 / total) : -1;
+    for (const Tile::Frame& frame : tile.animation) {
+        if ((rest -= frame.milliseconds) < 0) {
+            const auto found = tileset.tiles.find(frame.tile);
+            return found != tileset.tiles.end() ? found->second : tile;
+        }
+    }
+    return tile;
+}
+
+/// Calls `visit(cell)` for those that may show, in the order in which they overlap.
+void for_each_cell(const TileMapData& map, const CellRange& range, const auto& visit) {
+    const auto& [first, end] = range;
+    if (map.orientation == Orientation::isometric) {
+        for (int sum = first.x + first.y; sum < end.x + end.y - 1; ++sum) {
+            for (int x = std::max(first.x, sum - end.y + 1); x < std::min(end.x, sum - first.y + 1); ++x) {
+                visit(ivec2(x, sum - x));
+            }
+        }
+        return;
+    }
+    const bool orthogonal = map.orientation == Orientation::orthogonal;
+    const ivec2 direction = orthogonal ? map.draw_direction : ivec2(1);
+    const ivec2 start = glm::mix(first, end - 1, glm::lessThan(direction, ivec2(0)));
+    const int rounds = !orthogonal && map.stagger_x ? 2 : 1; // the raised half of a row, then the lowered
+    for (int row = 0; row < (end.y - first.y) * rounds; ++row) {
+        for (int column = 0; column < end.x - first.x; ++column) {
+            const ivec2 cell = start + ivec2(column, row / rounds) * direction;
+            if (rounds == 1 || map.is_shifted(cell.x) == (row % 2 == 1)) {
+                visit(cell);
+            }
+        }
+    }
+}
+
+} // namespace
+
+/// Draws the layers for one frame.
+class TileMap::Painter {
+public:
+    Painter(const TileMap& map, Canvas& canvas)
+        : map_(map), data_(map.data), canvas_(canvas), base_(canvas.state.transform) {
+        const vec2 middle = base_.inverse() * (vec2(canvas.size()) / 2.0F);
+        scroll_ = map.parallax ? middle - data_.parallax_origin : vec2(0);
+    }
+
+    void draw_layers(const std::vector<MapLayer>& layers, const Inherited& outer) {
+        const Canvas::State state = canvas_.state;
+        for (const MapLayer& layer : layers) {
+            if (!layer.visible) {
+                continue;
+            }
+            const Inherited own{outer.offset + layer.offset, outer.parallax * layer.parallax,
+                                outer.tint * layer.tint};
+            canvas_.state.transform = base_ * Transform2D::from(own.offset + scroll_ * (1.0F - own.parallax));
+            canvas_.state.opacity = state.opacity * layer.opacity;
+            canvas_.state.blend.mode = blend_mode_named(layer.blend_mode, state.blend.mode);
+            tint_ = to_color(own.tint * 255.0F);
+            draw_cells(layer.cells);
+            for (const MapObject& object : layer.objects) {
+                draw_object(object);
+            }
+            if (layer.image) {
+                draw_image(layer);
+            }
+            draw_layers(layer.layers, own);
+        }
+        canvas_.state = state;
+    }
+
+private:
+    /// Fills a box, given by its bottom left and its size, with a tile. No size is the tile's own.
+    void draw_tile(Gid gid, vec2 bottom_left, std::optional<vec2> box) {
+        const Tile* named = data_.tile(gid);
+        if (named == nullptr) {
+            return;
+        }
+        const Tileset& tileset = *data_.tileset_of(gid);
+        const Tile& tile = frame_at(*named, tileset, map_.time);
+        if (tile.size.x == 0 || tile.size.y == 0) {
+            return;
+        }
+        vec2 room = box.value_or(tileset.fits_grid ? vec2(data_.tile_size) : vec2(tile.size));
+        vec2 stretch = room / vec2(tile.size);
+        stretch = tileset.keeps_aspect ? vec2(std::min(stretch.x, stretch.y)) : stretch;
+
+        vec2 across(static_cast<float>(tile.size.x) * stretch.x / 2, 0);
+        vec2 down(0, static_cast<float>(tile.size.y) * stretch.y / 2);
+        const bool hexagonal = data_.orientation == Orientation::hexagonal;
+        if ((gid & gid_flip_diagonal) != 0 && !hexagonal) {
+            across = {0, across.x};
+            down = {down.y, 0};
+            room = {room.y, room.x};
+        }
+        const int sixths =
+            hexagonal ? ((gid & gid_flip_diagonal) != 0 ? 1 : 0) + ((gid & gid_turn_120) != 0 ? 2 : 0) : 0;
+        const Transform2D pose =
+            Transform2D::from(bottom_left + tileset.offset * stretch + vec2(room.x, -room.y) / 2.0F,
+                              static_cast<float>(sixths) * std::numbers::pi_v<float> / 3,
+                              {(gid & gid_flip_x) != 0 ? -1 : 1, (gid & gid_flip_y) != 0 ? -1 : 1});
+        canvas_.add({{pose * (-across - down), pose * (across - down), pose * (across + down),
+                      pose * (down - across)},
+                     to_texel_rect(tile.corner, tile.size),
+                     tint_},
+                    map_.textures_.at(tile.image)->handle());
+    }
+
+    void draw_cells(const Cells& cells) {
+        const Rect area = canvas_.visible_area();
+        CellRange range =
+            data_.cells_in({area.position - map_.overhang_, area.position + area.size + map_.overhang_});
+        range = {glm::max(range.first, cells.range().first), glm::min(range.end, cells.range().end)};
+        if (range.first.x >= range.end.x || range.first.y >= range.end.y) {
+            return;
+        }
+        for_each_cell(data_, range, [&](ivec2 cell) {
+            if (const Gid gid = cells.at(cell); gid != 0) {
+                draw_tile(gid, data_.cell_position(cell) + vec2(0, data_.cell_size().y), {});
+            }
+        });
+    }
+
+    void draw_object(const MapObject& object) {
+        const Tileset* tileset = data_.tileset_of(object.gid);
+        if (!object.visible || tileset == nullptr) {
+            return;
+        }
+        const vec2 anchor =
+            tileset->object_anchor.value_or(vec2(data_.orientation == Orientation::isometric ? 0.5F : 0, 1));
+        const Canvas::State state = canvas_.state;
+        canvas_.state.transform = state.transform * Transform2D::from(data_.object_position(object.position),
+                                                                      glm::radians(object.rotation));
+        canvas_.state.opacity *= object.opacity;
+        draw_tile(object.gid, (vec2(0, 1) - anchor) * object.size, object.size);
+        canvas_.state = state;
+    }
+
+    void draw_image(const MapLayer& layer) {
+        constexpr float most_repeats = 2048; // along each axis, by when they are smaller than pixels
+        const SpriteFrame frame(map_.textures_.at(*layer.image));
+        const Rect area = canvas_.visible_area();
+        const glm::bvec2 repeats(layer.repeat_x, layer.repeat_y);
+        const vec2 first = glm::mix(vec2(0), glm::floor(area.position / frame.size), repeats);
+        const ivec2 count = glm::mix(vec2(1), glm::min(area.size / frame.size + 2.0F, most_repeats), repeats);
+        for (int y = 0; y < count.y; ++y) {
+            for (int x = 0; x < count.x; ++x) {
+                canvas_.sprite(frame, Rect{(first + vec2(x, y)) * frame.size, frame.size}, {tint_});
+            }
+        }
+    }
+
+    const TileMap& map_;
+    const TileMapData& data_;
+    Canvas& canvas_;
+    Transform2D base_;
+    vec2 scroll_{0};
+    Color tint_;
+};
+
+TileMap::TileMap(Resources& resources, TileMapData map) : data(std::move(map)) {
+    for (const Image& image : data.images) {
+        textures_.push_back(resources.create_texture(image));
+    }
+    for (const Tileset& tileset : data.tilesets) {
+        for (const auto& [id, tile] : tileset.tiles) {
+            overhang_ = std::max(overhang_, glm::length(vec2(tile.size)) + glm::length(tileset.offset));
+        }
+    }
+}
+
+Rect TileMap::bounds() const {
+    const PixelRange range = data.bounds();
+    return {range.min, range.max - range.min};
+}
+
+void TileMap::on_draw(Canvas& canvas) {
+    if (std::isnormal(canvas.state.transform.determinant())) {
+        canvas.state.smoothing = smoothing;
+        Painter(*this, canvas).draw_layers(data.layers, {});
+    }
+}
+
+} // namespace tessera

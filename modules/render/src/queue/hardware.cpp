@@ -1,0 +1,133 @@
+#include "queue/hardware.hpp"
+
+namespace tessera::render {
+namespace {
+
+constexpr graph::Usage blended{VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+                               VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
+                               VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+constexpr graph::Usage vertex_input{VK_PIPELINE_STAGE_2_VERTEX_ATTRIBUTE_INPUT_BIT |
+                                        VK_PIPELINE_STAGE_2_INDEX_INPUT_BIT,
+                                    VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_2_INDEX_READ_BIT};
+constexpr graph::Usage depth_tested{
+    VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
+    VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
+    VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
+
+void begin_rendering(const graph::Recorder& pass, const Attachments& attachments, uvec2 size) {
+    const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                          .imageView = pass.image(attachments.color).view(),
+                                          .imageLayout = blended.layout};
+    const VkRenderingAttachmentInfo depth{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                          .imageView = pass.image(attachments.depth).view(),
+                                          .imageLayout = depth_tested.layout};
+    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                               .renderArea = {{}, {size.x, size.y}},
+                               .layerCount = 1,
+                               .colorAttachmentCount = 1,
+                               .pColorAttachments = &color,
+                               .pDepthAttachment = &depth};
+    vkCmdBeginRendering(pass.handle(), &info);
+}
+
+void clear_depth(graph::Graph& graph, graph::ImageId depth) {
+    graph.add_pass("clear depth").uses(depth, graph::copy_destination).run([=](const graph::Recorder& pass) {
+        const VkClearDepthStencilValue farthest{};
+        const VkImageSubresourceRange range = pass.image(depth).whole_range();
+        vkCmdClearDepthStencilImage(pass.handle(), pass.image(depth).handle(), graph::copy_destination.layout,
+                                    &farthest, 1, &range);
+    });
+}
+
+/// Records one draw. Each sets all of its state, so none depends on what a callback left.
+struct DrawRecorder {
+    const graph::Recorder& pass;
+    const QueueBuffers& buffers;
+    const HardwareDraw& draw;
+    uvec2 size;
+
+    void record() const {
+        const VkViewport viewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1};
+        const VkRect2D rect = scissor();
+        vkCmdSetViewport(pass.handle(), 0, 1, &viewport);
+        vkCmdSetScissor(pass.handle(), 0, 1, &rect);
+        std::visit(*this, draw.what);
+    }
+
+    [[nodiscard]] VkRect2D scissor() const {
+        const ivec2 first(draw.scissor);
+        const uvec2 extent = ivec2(draw.scissor.z, draw.scissor.w) - first;
+        return {{first.x, first.y}, {extent.x, extent.y}};
+    }
+
+    void bind(graph::BufferId items) const {
+        pass.bind(
+            draw.pipeline,
+            shader::DrawArguments{draw.to_clip, pass.address(items), pass.address(buffers.vertices),
+                                  pass.address(buffers.paints),
+                                  pass.address(buffers.bytes) + (draw.setup ? draw.setup->parameters : 0),
+                                  draw.setup ? draw.setup->paint : shader::no_index, draw.opaque ? 1U : 0U});
+    }
+
+    void operator()(const HardwareDraw::Items& items) const {
+        bind(items.buffer);
+        vkCmdDraw(pass.handle(), 6 * items.count, 1, 6 * items.first, 0);
+    }
+
+    void operator()(const Primitive* primitive) const {
+        bind(buffers.items);
+        VkBuffer bytes = pass.buffer(buffers.bytes).handle();
+        for (std::uint32_t stream = 0; stream < primitive->layout.stream_count; ++stream) {
+            vkCmdBindVertexBuffers(pass.handle(), stream, 1, &bytes, &primitive->streams[stream]);
+        }
+        if (primitive->index_type) {
+            vkCmdBindIndexBuffer(pass.handle(), bytes, primitive->indices, *primitive->index_type);
+            vkCmdDrawIndexed(pass.handle(), primitive->count, 1, primitive->first, 0, 0);
+        } else {
+            vkCmdDraw(pass.handle(), primitive->count, 1, primitive->first, 0);
+        }
+    }
+
+    void operator()(const HardwareDraw::FinishedPicture& picture) const {
+        shader::PictureArguments arguments = picture.arguments;
+        arguments.color = pass.sampled(picture.color);
+        arguments.distances = picture.distances ? pass.sampled(picture.distances) : shader::no_index;
+        pass.bind(draw.pipeline, arguments);
+        vkCmdDraw(pass.handle(), 3, 1, 0, 0);
+    }
+
+    void operator()(const CustomCommand* custom) const {
+        custom->record({pass, size, scissor(), draw.to_clip});
+        pass.restore_bindings();
+    }
+};
+
+} // namespace
+
+void add_hardware_pass(graph::Graph& graph, std::string name, const QueueBuffers& buffers,
+                       const Attachments& attachments, std::vector<HardwareDraw> draws) {
+    if (attachments.clear_depth) {
+        clear_depth(graph, attachments.depth);
+    }
+    const graph::Pass step = buffers.add_pass(graph, std::move(name), graph::Shaders::graphics)
+                                 .uses(buffers.bytes, vertex_input)
+                                 .uses(attachments.color, blended)
+                                 .uses(attachments.depth, depth_tested);
+    for (const HardwareDraw& draw : draws) {
+        if (const auto* items = std::get_if<HardwareDraw::Items>(&draw.what)) {
+            step.reads(items->buffer);
+        } else if (const auto* picture = std::get_if<HardwareDraw::FinishedPicture>(&draw.what)) {
+            step.reads(picture->color, picture->distances);
+        }
+    }
+    const uvec2 size = graph.desc(attachments.color).size;
+    step.run([&buffers, attachments, size, draws = std::move(draws)](const graph::Recorder& pass) {
+        begin_rendering(pass, attachments, size);
+        for (const HardwareDraw& draw : draws) {
+            DrawRecorder{pass, buffers, draw, size}.record();
+        }
+        vkCmdEndRendering(pass.handle());
+    });
+}
+
+} // namespace tessera::render
