@@ -29,3 +29,5 @@ tessera_add_example(fly_through png
     --headless --frames 4 --input ${CMAKE_CURRENT_SOURCE_DIR}/fly_through.txt --screenshot)
 target_link_libraries(example_window PRIVATE tessera::app)
 target_link_libraries(example_fly_through PRIVATE tessera::app)
+tessera_add_example(sprite png --headless --frames 20 --screenshot)
+target_link_libraries(example_sprite PRIVATE tessera::app)

@@ -2,7 +2,7 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 # What the command shares with its viewer, main() included. Each program defines cli::run().
-add_library(tessera_cli_shared OBJECT main.cpp options.cpp showcase.cpp staging.cpp values.cpp)
+add_library(tessera_cli_shared OBJECT main.cpp map_staging.cpp options.cpp showcase.cpp staging.cpp values.cpp)
 target_include_directories(tessera_cli_shared PUBLIC .)
 target_link_libraries(tessera_cli_shared PUBLIC tessera::tessera CLI11::CLI11)
 tessera_set_standards(tessera_cli_shared)

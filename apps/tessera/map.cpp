@@ -1,6 +1,6 @@
 #include "map.hpp"
 
-#include "tessera/draw2d/tile_map.hpp"
+#include "map_staging.hpp"
 #include "tessera/render/compositor.hpp"
 
 #include <fmt/format.h>
@@ -33,14 +33,6 @@ uvec2 own_size(const Rect& bounds, const std::filesystem::path& input) {
 }
 
 } // namespace
-
-TileMapData load_map(const std::filesystem::path& input) {
-    TileMapData map = load_tile_map(input);
-    for (const std::string& warning : map.warnings) {
-        log_to_stderr(Severity::warning, warning);
-    }
-    return map;
-}
 
 Json describe_map(const std::filesystem::path& input) {
     const TileMapData map = load_map(input);
@@ -76,24 +68,18 @@ void render_map(const RenderOptions& options) {
     const PixelRange range = data.bounds();
     const Rect bounds{range.min, range.max - range.min};
     const uvec2 size = options.size_is_given ? options.size : own_size(bounds, options.input);
-    const vec2 fit = vec2(size) / bounds.size;
 
     Renderer renderer({.device = options.device});
     TileMap map(renderer.resources(), std::move(data));
     map.time = options.time.value_or(0);
     map.parallax = false;
-    const Camera2D camera{bounds.position + bounds.size / 2.0F, std::min(fit.x, fit.y)};
-    map.smoothing = camera.zoom < 1 ? Smoothing::linear : Smoothing::nearest;
 
-    const glm::vec<4, std::uint8_t> background =
-        vec4(linear_to_srgb(options.background.color), options.background.color.a) * 255.0F + 0.5F;
     Canvas canvas(renderer.resources());
     Compositor compositor(renderer);
     compositor.raster = options.settings.raster;
     Target target(renderer.resources(), TargetDesc{size});
     const auto draw = [&] {
-        canvas.begin(size, {background.r, background.g, background.b, background.a});
-        map.draw(canvas, camera);
+        draw_map(canvas, size, map, framing(bounds, size), options.background);
         compositor.draw(target, canvas.queue());
     };
     draw();

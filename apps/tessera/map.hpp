@@ -8,8 +8,6 @@
 /// What the subcommands do with Tiled maps.
 namespace tessera::cli {
 
-/// Logs the file's warnings.
-[[nodiscard]] TileMapData load_map(const std::filesystem::path& input);
 [[nodiscard]] nlohmann::ordered_json describe_map(const std::filesystem::path& input);
 void render_map(const RenderOptions& options);
 

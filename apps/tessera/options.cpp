@@ -19,7 +19,10 @@ void add_choice(CLI::App& command, Text name, Text names, Text help, Enum& value
 
 void add_view_options(CLI::App& command, RenderOptions& options) {
     add_value(command, "--size", "WxH", fmt::format("Pixels ({}x{})", options.size.x, options.size.y),
-              [&](Text text) { options.size = parse_size(text); });
+              [&](Text text) {
+                  options.size = parse_size(text);
+                  options.size_is_given = true;
+              });
     add_value(command, "--eye", "X,Y,Z", "Where the camera is (the model is framed)",
               [&](Text text) { options.eye = parse_point(text); });
     add_value(command, "--target", "X,Y,Z", "What it looks at (the model's centre)",
@@ -35,9 +38,10 @@ void add_view_options(CLI::App& command, RenderOptions& options) {
 }
 
 void add_model_options(CLI::App& command, RenderOptions& options) {
-    CLI::Option* file =
-        command.add_option("FILE", options.input, "A .gltf, .glb or .obj file (a built-in showcase)")
-            ->type_name("");
+    CLI::Option* file = command
+                            .add_option("FILE", options.input,
+                                        "A .gltf, .glb or .obj model, or a Tiled map (a built-in showcase)")
+                            ->type_name("");
     const auto add_part = [&](Text name, Text help, std::optional<std::string>& choice) {
         return add_value(command, name, "NAME|INDEX", help, [&choice](Text text) { choice = text; })
             ->needs(file);

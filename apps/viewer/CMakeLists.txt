@@ -2,7 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 
 # `tessera view` becomes this program.
 add_executable(tessera_view
-    arguments.cpp command_line.cpp inspector.cpp interface.cpp outline.cpp settings.cpp tree.cpp viewer.cpp)
+    arguments.cpp command_line.cpp inspector.cpp interface.cpp map_viewer.cpp outline.cpp settings.cpp tree.cpp
+    viewer.cpp)
 set_target_properties(tessera_view PROPERTIES OUTPUT_NAME tessera-view)
 target_link_libraries(tessera_view PRIVATE tessera_cli_shared tessera::app)
 tessera_set_standards(tessera_view)

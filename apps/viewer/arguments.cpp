@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include "interface.hpp"
+#include "map_viewer.hpp"
 #include "options.hpp"
 
 #include <CLI/CLI.hpp>
@@ -12,6 +13,10 @@ void view(const RenderOptions& options, AppDesc desc, bool shows_panels) {
     desc.size = options.size;
     desc.redraw = Redraw::on_request;
     desc.renderer.device = options.device;
+    if (is_tile_map(options.input)) {
+        viewer::view_map(std::move(desc), options);
+        return;
+    }
     App app(std::move(desc));
     viewer::Viewer viewer(app, options);
     viewer::Interface interface(viewer, shows_panels);
@@ -25,7 +30,7 @@ void view(const RenderOptions& options, AppDesc desc, bool shows_panels) {
 } // namespace
 
 int run(int argc, char** argv) {
-    CLI::App command("Open a model in a window", "tessera view");
+    CLI::App command("Open a model or a map in a window", "tessera view");
     RenderOptions options{.size = {1280, 800}, .background = {viewer::default_background()}};
     AppDesc desc;
     bool no_panels = false;

@@ -7,7 +7,7 @@ tessera_add_module(app
     SOURCES
         src/app.cpp src/arguments.cpp src/cameras.cpp src/compositor.cpp src/input.cpp src/keys.cpp
         src/loop.cpp src/picture.cpp src/reloader.cpp src/script.cpp src/ui.cpp src/window.cpp
-    PUBLIC tessera::scene imgui::imgui
+    PUBLIC tessera::draw2d tessera::scene imgui::imgui
     PRIVATE glfw $<BUILD_INTERFACE:CLI11::CLI11>)
 target_include_directories(tessera_app PRIVATE shaders)
 target_compile_definitions(tessera_app PRIVATE GLFW_INCLUDE_NONE)

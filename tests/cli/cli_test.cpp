@@ -288,5 +288,19 @@ TEST_F(Command, RunsOnTheCpuWithAnEmptyEnvironmentAtTheDefaultSize) {
     EXPECT_EQ(center_of(image).a, 1);
 }
 
+TEST_F(Command, DrawsAndDescribesAMap) {
+    save_image(row_of({red, green}), folder.path() / "tiles.png");
+    folder.write("map.tmx", R"(<map width="3" height="1" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="tiles.png"/></tileset>
+        <layer name="ground" width="3" height="1"><data encoding="csv">2,0,1</data></layer></map>)");
+    EXPECT_EQ(json_of("render map.tmx -o map.png --stats")["vertices"], 8);
+    EXPECT_EQ(load_image(folder.path() / "map.png").bytes, row_of({green, nothing, red}).bytes);
+    EXPECT_EQ(center_of(picture("map.tmx --background '#0000FF'")), blue);
+    EXPECT_EQ(json_of("info map.tmx --json")["layers"], json::array({"ground"}));
+    expect_refusal(1, "render map.tmx -o map.exr", "map.exr");
+    folder.write("bad.tmx", "<map>");
+    expect_refusal(1, "render bad.tmx -o bad.png", "bad.tmx");
+}
+
 } // namespace
 } // namespace tessera::test

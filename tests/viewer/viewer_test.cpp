@@ -87,6 +87,16 @@ TEST_F(Viewer, ADroppedModelReplacesTheShowcase) {
     EXPECT_EQ(count_different(headless("1 drop it's a gem.obj"), opened), 0);
 }
 
+TEST_F(Viewer, ShowsAndPansAMap) {
+    save_image(row_of({red, green}), folder.path() / "tiles.png");
+    folder.write("map.tmx", R"(<map width="2" height="1" tilewidth="1" tileheight="1">
+        <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="tiles.png"/></tileset>
+        <layer width="2" height="1"><data encoding="csv">1,2</data></layer></map>)");
+    gem = "map.tmx --size 320x240 --device cpu";
+    EXPECT_EQ(headless("").at({180, 120}), green);
+    EXPECT_EQ(headless("0 move 9 9\n1 down mouse_left\n2 move 50 9").at({180, 120}), red);
+}
+
 TEST_F(Viewer, ThePanelsEditTheSelection) {
     gem = R"("it's a gem.obj" --size 800x700 --samples 1 --device cpu)";
     const std::string select = "1 move 240 350\n2 tap mouse_left\n";

@@ -18,6 +18,10 @@ Scene& App::scene() {
     return impl_->scene;
 }
 
+Canvas& App::canvas() {
+    return impl_->picture.canvas(picture_size());
+}
+
 const Time& App::time() const {
     return impl_->time;
 }

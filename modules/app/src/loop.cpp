@@ -79,6 +79,7 @@ void App::Impl::run() {
         run_stage(Stage::update);
         scene.advance(static_cast<float>(time.delta));
         run_stage(Stage::post_update);
+        picture.begin_canvas(picture_area().size);
         run_stage(Stage::render);
         draw();
     }

@@ -11,6 +11,26 @@ Picture::Picture(Renderer& renderer, Scene& scene, const gpu::Device& screen)
       downloads_(renderer.device()),
       uploads_(screen) {}
 
+Canvas& Picture::canvas(uvec2 size) {
+    if (!canvas_) {
+        canvas_.emplace(renderer_.resources()).begin(size);
+        compositor_.emplace(renderer_);
+    }
+    return *canvas_;
+}
+
+void Picture::begin_canvas(uvec2 size) {
+    if (canvas_) {
+        canvas_->begin(size);
+    }
+}
+
+void Picture::submit_with_canvas(float time_step) {
+    const bool has_3d = !scene_.bounds().empty() || !scene_.registry().view<Camera>().empty();
+    compositor_->submit(*target_, canvas_->queue(),
+                        has_3d ? scene_.prepare(target_->desc().size, time_step) : Frame{});
+}
+
 bool Picture::is_busy() const {
     return copies_ && !renderer_.device().wait_idle(std::chrono::seconds(0));
 }
@@ -52,6 +72,11 @@ bool Picture::submit_step(uvec2 size, const RefineOptions& options) {
     }
     // Time stands still while a picture refines, so that its samples show one moment.
     const auto time_step = static_cast<float>(restarts ? std::exchange(undrawn_seconds_, 0) : 0);
+    if (canvas_) {
+        submit_with_canvas(time_step);
+        finished_ = true;
+        return true;
+    }
     const Refinement state = scene_.refine(*target_, time_step, options);
     finished_ = state == Refinement::finished;
     return state == Refinement::drawing;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tessera/draw2d/canvas.hpp"
+#include "tessera/render/compositor.hpp"
 #include "tessera/scene/scene.hpp"
 
 namespace tessera::app {
@@ -11,6 +13,10 @@ namespace tessera::app {
 class Picture {
 public:
     Picture(Renderer& renderer, Scene& scene, const gpu::Device& screen);
+
+    /// Made when it is first asked for, with `size`.
+    [[nodiscard]] Canvas& canvas(uvec2 size);
+    void begin_canvas(uvec2 size);
 
     void restart() { stale_ = true; }
     /// Takes the next step, or waits for the last, until the deadline. Returns whether image() changed.
@@ -24,6 +30,7 @@ public:
 
 private:
     [[nodiscard]] bool submit_step(uvec2 size, const RefineOptions& options);
+    void submit_with_canvas(float time_step);
     /// Waits for the renderer, and copies the step to the screen if it has finished.
     [[nodiscard]] bool collect(const RefineOptions& options);
 
@@ -32,6 +39,8 @@ private:
     bool copies_;
     graph::Graph downloads_;
     graph::Graph uploads_;
+    std::optional<Canvas> canvas_;
+    std::optional<tessera::Compositor> compositor_;
     std::optional<Target> target_;
     graph::Readback pending_;
     gpu::Image shown_;

@@ -149,5 +149,22 @@ TEST_F(Application, PicksInsideTheMargins) {
     EXPECT_NE(app.screenshot().at({72, 40}), app.screenshot().at({24, 24}));
 }
 
+TEST_F(Application, TheCanvasStartsAfreshEachFrameAndLiesAroundTheScene) {
+    App app(headless(3));
+    add_ball(app);
+    app.add_system(Stage::render, [&] {
+        Canvas& canvas = app.canvas();
+        canvas.rectangle({{48, 10 * app.time().frame}, {4, 4}}, {255, 0, 0});
+        canvas.state.global_z = -1;
+        canvas.rectangle(canvas.visible_area(), {0, 255, 0});
+    });
+    app.run();
+    const Image picture = app.screenshot();
+    EXPECT_EQ(count_pixels(picture, [](uvec2, const vec4& color) { return color == red; }), 16);
+    EXPECT_EQ(picture.at({49, 21}), red);
+    EXPECT_EQ(picture.at({0, 0}), green);
+    EXPECT_NE(center_of(picture), green);
+}
+
 } // namespace
 } // namespace tessera::test

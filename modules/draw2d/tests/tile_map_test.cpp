@@ -23,8 +23,19 @@ void simplify(const fs::path& path) {
     document.save_file(path.c_str());
 }
 
-Image premultiplied(const Image& image) {
-    return paint(image.size, [&](uvec2 at) { return vec4(vec3(image.at(at)), 1) * image.at(at).a; });
+/// Pixels that differ by more than 2/255 once premultiplied, as Qt keeps them.
+std::size_t count_mismatches(const Image& a, const Image& b) {
+    std::size_t count = 0;
+    const auto* ours = reinterpret_cast<const std::uint8_t*>(a.bytes.data());
+    const auto* theirs = reinterpret_cast<const std::uint8_t*>(b.bytes.data());
+    for (const std::uint8_t* end = ours + a.bytes.size(); ours < end; ours += 4, theirs += 4) {
+        bool differs = std::abs(ours[3] - theirs[3]) > 2;
+        for (int channel = 0; channel < 3; ++channel) {
+            differs = differs || std::abs(ours[channel] * ours[3] - theirs[channel] * theirs[3]) > 2 * 255;
+        }
+        count += differs ? 1 : 0;
+    }
+    return count;
 }
 
 class Maps : public CanvasTest {
@@ -57,9 +68,7 @@ protected:
         const Image reference = keep(load_image(output));
         const Image ours = draw_whole(path);
         ASSERT_EQ(ours.size, reference.size) << path;
-        EXPECT_LE(count_different(premultiplied(ours), premultiplied(reference), 2.01F / 255),
-                  ours.size.x * ours.size.y / 200)
-            << path;
+        EXPECT_LE(count_mismatches(ours, reference), ours.size.x * ours.size.y / 200) << path;
     }
 
     /// A map of 7x6 cells with random tiles, and with those of `flags` that chance picks.
@@ -107,7 +116,7 @@ TEST_F(Maps, TheSamplesMatchTmxrasterizer) {
         expect_as_tiled_draws(map);
     }
     const fs::path level = sample_assets() / "tiled/platformer/map";
-    EXPECT_EQ(count_different(draw_whole(level / "map1.json"), draw_whole(level / "map1.tmx")), 0);
+    EXPECT_EQ(count_mismatches(draw_whole(level / "map1.json"), draw_whole(level / "map1.tmx")), 0);
 }
 
 TEST_F(Maps, GeneratedOnesMatchTmxrasterizerInEveryOrientation) {

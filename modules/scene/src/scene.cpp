@@ -214,13 +214,15 @@ void Scene::draw(Target& target, float time_step) {
 
 void Scene::submit(Target& target, float time_step) {
     advance(time_step);
-    impl_->renderer.submit(target,
-                           impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit));
+    impl_->renderer.submit(target, prepare(target.desc().size, time_step));
+}
+
+Frame Scene::prepare(uvec2 size, float time_step) {
+    return impl_->draw_textures(frame(size), time_step, &Renderer::submit);
 }
 
 Refinement Scene::refine(Target& target, float time_step, const RefineOptions& options) {
-    return impl_->renderer.refine(
-        target, impl_->draw_textures(frame(target.desc().size), time_step, &Renderer::submit), options);
+    return impl_->renderer.refine(target, prepare(target.desc().size, time_step), options);
 }
 
 std::optional<ScenePick> Scene::pick(uvec2 size, uvec2 pixel) {

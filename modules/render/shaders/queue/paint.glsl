@@ -32,7 +32,7 @@ vec4 tint_of(ItemPaint paint, vec4 color) {
 
 /// Stays half a texel inside the source, so that its neighbours in an atlas never bleed in.
 vec4 tap(ItemPaint paint, vec4 source, vec2 texel) {
-    vec2 uv = clamp(texel, source.xy + 0.5, source.zw - 0.5) * (1 / paint.texture_size);
+    vec2 uv = clamp(texel, source.xy + 0.5, source.zw - 0.5) * paint.texel_size;
     return textureLod(SAMPLER_AT(paint.smoothed), uv, 0);
 }
 

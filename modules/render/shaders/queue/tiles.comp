@@ -51,6 +51,7 @@ Shape make_shape(Item item, ItemPaint paint) {
     shape.texel_steps =
         mat2(shape.source.z - shape.source.x, 0, 0, shape.source.w - shape.source.y) * to_sides;
     shape.color = unpackUnorm4x8(item.words.z);
+    shape.color = has_option(tiles_general) ? shape.color : premultiply(shape.color);
     shape.color_steps = mat2x4(0);
     if (has_option(tiles_general)) {
         // A CPU loads even in a branch that no lane takes, so a quad must name vertices that exist.
@@ -96,7 +97,7 @@ vec4 color_at(Item item, ItemPaint paint, Shape shape, vec2 point) {
     vec2 offset = point - item.corners[0];
     vec2 texel = shape.texel + shape.texel_steps * offset;
     vec4 tint =
-        premultiply(has_option(tiles_general) ? shape.color + shape.color_steps * offset : shape.color);
+        has_option(tiles_general) ? premultiply(shape.color + shape.color_steps * offset) : shape.color;
     if (has_option(tiles_plain) && !is_smoothed(paint, item.paint)) {
         return tint * nearest_texel(paint, shape.source, texel);
     }

@@ -36,7 +36,8 @@ struct ItemPaint {
     uint plain;    ///< the texture's own bytes, or no_index for white
     uint smoothed; ///< the texture to filter, or no_index to take the nearest texel
     uint blend;
-    uint unused[3];
+    uint unused;
+    vec2 texel_size; ///< 1 / texture_size, which a CPU would work out again for each block
 };
 READ_POINTER(ItemPaint, 48, 16)
 READ_POINTER(vec4, 16, 16)

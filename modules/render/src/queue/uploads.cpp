@@ -76,6 +76,7 @@ shader::ItemPaint QueueUploads::resolve(const Paint& paint, const Scissor& sciss
     if (paint.texture) {
         const Texture& texture = resources_.textures.at(paint.texture);
         result.texture_size = texture.size();
+        result.texel_size = 1.0F / result.texture_size;
         result.plain = copy_of(texture, false).sampled_index();
         if (paint.smoothing == Smoothing::linear) {
             result.smoothed = copy_of(texture, mode != BlendMode::premultiplied && mode != BlendMode::custom)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tessera/app/options.hpp"
+#include "tessera/draw2d/canvas.hpp"
 #include "tessera/scene/scene.hpp"
 
 #include <entt/signal/dispatcher.hpp>
@@ -61,6 +62,9 @@ public:
     [[nodiscard]] Renderer& renderer();
     [[nodiscard]] Resources& resources() { return renderer().resources(); }
     [[nodiscard]] Scene& scene();
+    /// For 2D and other commands, around the scene. It is begun afresh for each frame's Stage::render, so
+    /// draw in that stage. Once it has been asked for, pictures are drawn in one step and do not refine.
+    [[nodiscard]] Canvas& canvas();
     [[nodiscard]] const Time& time() const;
     /// These two leave out what ImGui takes.
     [[nodiscard]] const Input& input() const;

@@ -56,6 +56,8 @@ public:
     /// What the cameras see in a picture of `size`, valid until the scene changes. With no camera, the whole
     /// scene is framed. With no environment and no light but its models' own, it gets the studio's.
     [[nodiscard]] Frame frame(uvec2 size);
+    /// The same for a Compositor to draw: it also submits the cameras that draw into textures.
+    [[nodiscard]] Frame prepare(uvec2 size, float time_step = 0);
 
     /// These draw the cameras that have textures, then do as Renderer's do.
     [[nodiscard]] Image render(const TargetDesc& desc = {});
