@@ -2,6 +2,8 @@
 
 #include "tessera/draw2d/sheet.hpp"
 
+#include <bit>
+
 namespace tessera {
 
 [[nodiscard]] inline TexelRect to_texel_rect(uvec2 corner, uvec2 size) {
@@ -45,9 +47,14 @@ namespace tessera {
     return to_color(glm::mix(vec4(from.r, from.g, from.b, from.a), vec4(to.r, to.g, to.b, to.a), share));
 }
 
+/// Works on the whole word, because reading one that was stored as four bytes stalls the processor.
 [[nodiscard]] inline Color with_opacity(Color color, float opacity) {
-    return opacity >= 1 ? color
-                        : to_color({color.r, color.g, color.b, static_cast<float>(color.a) * opacity});
+    auto word = std::bit_cast<std::uint32_t>(color);
+    if (opacity < 1) {
+        const long alpha = std::lrint(static_cast<float>(word >> 24U) * std::max(opacity, 0.0F));
+        word = (word & 0xFFFFFFU) | static_cast<std::uint32_t>(alpha) << 24U;
+    }
+    return std::bit_cast<Color>(word);
 }
 
 } // namespace tessera
