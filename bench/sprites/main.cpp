@@ -38,6 +38,7 @@ public:
         };
         report("canvas", time_canvas(swarm, 1), true);
         report("canvas, 8 textures", time_canvas(swarm, 8), false);
+        report("canvas, in parallel", time_canvas(swarm, 1, true), true);
         report("nodes", time_nodes(swarm), true);
     }
 
@@ -85,12 +86,15 @@ private:
         return {milliseconds, renderer_.read(target_), drawing};
     }
 
-    Timing time_canvas(const Swarm& swarm, std::size_t textures) {
+    Timing time_canvas(const Swarm& swarm, std::size_t textures, bool parallel = false) {
         return time([&](int frame) {
-            for (std::size_t index = 0; index < swarm.size(); ++index) {
-                canvas_.sprite(*frames_[index & (textures - 1)],
-                               Rect{swarm.position(index, frame), vec2(sprite_side)});
-            }
+            const auto draw = [&](Canvas& canvas, std::size_t begin, std::size_t end) {
+                for (std::size_t index = begin; index < end; ++index) {
+                    canvas.sprite(*frames_[index & (textures - 1)],
+                                  Rect{swarm.position(index, frame), vec2(sprite_side)});
+                }
+            };
+            parallel ? canvas_.in_parallel(swarm.size(), draw) : draw(canvas_, 0, swarm.size());
         });
     }
 

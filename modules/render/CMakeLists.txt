@@ -20,9 +20,6 @@ tessera_add_module(render
     PUBLIC tessera::assets tessera::graph
     PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
 target_include_directories(tessera_render PRIVATE shaders)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64) # which otherwise prefetches only for reading
-    set_source_files_properties(src/queue/queue.cpp PROPERTIES COMPILE_OPTIONS -mprfchw)
-endif()
 
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS
     prepare/brdf_table.comp prepare/cube.comp prepare/mip.comp prepare/pose.comp

@@ -151,9 +151,6 @@ void RenderQueue::add(const Quad& quad, const Paint& paint, float global_z) {
         add_command(all, {.order = {global_z}, .first = size_of(all.items), .blend = paint.blend});
     }
     shader::Item& item = all.items.emplace_back();
-    // Other cores read this memory in the last frame, and taking it back from them is slow.
-    constexpr std::size_t items_ahead = 32;
-    __builtin_prefetch(&item + std::min(items_ahead, all.items.capacity() - all.items.size()), 1);
     render::set_quad(item, quad);
     item.paint = add_paint(all, paint);
     all.vertex_count += 4;
