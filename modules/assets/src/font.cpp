@@ -46,7 +46,7 @@ struct Font::Impl {
         if (!face || !FT_IS_SFNT(face) || !FT_IS_SCALABLE(face)) {
             throw Error(fmt::format("{}: this is not a TrueType or OpenType font with outlines", name));
         }
-        const Owner<hb_blob_t> blob(hb_blob_create(as_text(file.bytes).data(),
+        const Owner<hb_blob_t> blob(hb_blob_create(reinterpret_cast<const char*>(file.bytes.data()),
                                                    static_cast<unsigned>(file.bytes.size()),
                                                    HB_MEMORY_MODE_READONLY, nullptr, nullptr),
                                     hb_blob_destroy);

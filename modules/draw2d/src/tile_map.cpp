@@ -42,7 +42,8 @@ const Tile& frame_at(const Tile& tile, const Tileset& tileset, double seconds) {
     }
     double rest = total > 0 ? seconds * 1000 - total * std::floor(seconds * 1000 / total) : -1;
     for (const Tile::Frame& frame : tile.animation) {
-        if ((rest -= frame.milliseconds) < 0) {
+        rest -= frame.milliseconds;
+        if (rest < 0) {
             const auto found = tileset.tiles.find(frame.tile);
             return found != tileset.tiles.end() ? found->second : tile;
         }

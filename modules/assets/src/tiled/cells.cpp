@@ -76,7 +76,8 @@ Cells read_cells(Element layer) {
     const auto read = [&](Element holder, Element sized, ivec2 corner) {
         const std::size_t width = whole(sized, "width");
         const std::size_t count = width * whole(sized, "height");
-        if ((total += count) > max_cells) {
+        total += count;
+        if (total > max_cells) {
             throw Error(fmt::format("it has more than {} cells", max_cells));
         }
         const std::vector<Gid> gids = decode(data, holder, count);

@@ -11,8 +11,9 @@ vec4 painted_at(vec2 uv) {
     ItemPaint paint = args.paints.at[varying_paint & item_paint_mask];
     vec2 texel = uv * paint.texture_size;
     mat2 span = mat2(dFdx(texel), dFdy(texel));
-    return is_smoothed(paint, varying_paint) ? average_taps(paint, varying_source, texel, span)
-                                             : nearest_texel(paint, varying_source, texel);
+    return is_smoothed(paint, varying_paint)
+               ? average_taps(paint, uv_limits_of(paint, varying_source), texel, span)
+               : nearest_texel(paint, varying_source, texel);
 }
 
 bool is_straight() {

@@ -30,20 +30,24 @@ vec4 tint_of(ItemPaint paint, vec4 color) {
 #define SAMPLER_AT(index) nonuniformEXT(sampler2D(textures[index], samplers[linear_sampler]))
 #endif
 
-/// Stays half a texel inside the source, so that its neighbours in an atlas never bleed in.
-vec4 tap(ItemPaint paint, vec4 source, vec2 texel) {
-    vec2 uv = clamp(texel, source.xy + 0.5, source.zw - 0.5) * paint.texel_size;
-    return textureLod(SAMPLER_AT(paint.smoothed), uv, 0);
+/// UVs stay half a texel inside the source, so that its neighbours in an atlas never bleed in.
+vec4 uv_limits_of(ItemPaint paint, vec4 source) {
+    return (source + vec4(0.5, 0.5, -0.5, -0.5)) * paint.texel_size.xyxy;
+}
+
+vec4 tap(ItemPaint paint, vec4 limits, vec2 uv) {
+    return textureLod(SAMPLER_AT(paint.smoothed), clamp(uv, limits.xy, limits.zw), 0);
 }
 
 /// Mips would mix an atlas's frames, so a pixel that spans many texels averages several taps instead.
-vec4 average_taps(ItemPaint paint, vec4 source, vec2 texel, mat2 span) {
+vec4 average_taps(ItemPaint paint, vec4 limits, vec2 texel, mat2 span) {
     const float max_taps = 6;
     vec2 taps = clamp(ceil(vec2(length(span[0]), length(span[1])) / texels_per_tap), 1, max_taps);
     vec4 sum = vec4(0);
     for (float index = 0.5; index < taps.x * taps.y; ++index) {
         float row = floor(index / taps.x);
-        sum += tap(paint, source, texel + span * (vec2(index - row * taps.x, row + 0.5) / taps - 0.5));
+        vec2 offset = span * (vec2(index - row * taps.x, row + 0.5) / taps - 0.5);
+        sum += tap(paint, limits, (texel + offset) * paint.texel_size);
     }
     return sum / (taps.x * taps.y);
 }

@@ -23,16 +23,24 @@ const float hiding_alpha = 1 - 1.0 / 1024;
 vec2 first_center;
 vec4 colors[block_count];
 
-vec2 center_in(int block) {
-    return first_center + (on_cpu ? vec2(block % 2 * 4, block / 2 * 2) : vec2(block % 4, block / 4) * 8);
+vec2 step_to(int block) {
+    return vec2(on_cpu ? block % 2 * 4 : block % 4 * 8, on_cpu ? block / 2 * 2 : block / 4 * 8);
 }
 
-/// An item, made ready for its pixels. Its attributes are linear in the offset from its first corner.
+vec2 center_in(int block) {
+    return first_center + step_to(block);
+}
+
+/// An item, made ready for a lane: its values at the first block's pixel, and how they change from there.
+/// A CPU would otherwise work much of this out again in each block.
 struct Shape {
-    vec4 box;
+    vec4 box; ///< from that pixel
     vec4 source;
     vec2 texel;
     mat2 texel_steps;
+    vec2 uv;
+    mat2 uv_steps;
+    vec4 uv_limits;
     vec4 color;
     mat2x4 color_steps;
     float winding;
@@ -70,6 +78,12 @@ Shape make_shape(Item item, ItemPaint paint) {
                 to_sides;
         }
     }
+    shape.box -= first_center.xyxy;
+    shape.texel += shape.texel_steps * (first_center - corners[0]);
+    shape.color += has_option(tiles_general) ? shape.color_steps * (first_center - corners[0]) : vec4(0);
+    shape.uv = shape.texel * paint.texel_size;
+    shape.uv_steps = mat2(shape.texel_steps[0] * paint.texel_size, shape.texel_steps[1] * paint.texel_size);
+    shape.uv_limits = uv_limits_of(paint, shape.source);
     return shape;
 }
 
@@ -82,27 +96,30 @@ bool is_inside_edge(vec2 from, vec2 to, float winding, vec2 point) {
            (terms.x == -terms.y && (inwards.x > 0 || (inwards.x == 0 && inwards.y >= 0)));
 }
 
-bool covers(Item item, Shape shape, vec2 point) {
-    bool inside = all(bvec4(greaterThanEqual(point, shape.box.xy), lessThan(point, shape.box.zw)));
+bool covers(Item item, Shape shape, int block) {
+    vec2 offset = step_to(block);
+    bool inside = all(bvec4(greaterThanEqual(offset, shape.box.xy), lessThan(offset, shape.box.zw)));
     if (has_option(tiles_general) && inside && (item.paint & item_slanted) != 0) {
         [[unroll]] for (int edge = 0; edge < 4; ++edge) {
-            inside = all(bvec2(inside, is_inside_edge(item.corners[edge], item.corners[(edge + 1) % 4],
-                                                      shape.winding, point)));
+            bool passes = is_inside_edge(item.corners[edge], item.corners[(edge + 1) % 4], shape.winding,
+                                         center_in(block));
+            inside = inside && passes;
         }
     }
     return inside;
 }
 
-vec4 color_at(Item item, ItemPaint paint, Shape shape, vec2 point) {
-    vec2 offset = point - item.corners[0];
+vec4 color_at(Item item, ItemPaint paint, Shape shape, int block) {
+    vec2 offset = step_to(block);
     vec2 texel = shape.texel + shape.texel_steps * offset;
     vec4 tint =
         has_option(tiles_general) ? premultiply(shape.color + shape.color_steps * offset) : shape.color;
     if (has_option(tiles_plain) && !is_smoothed(paint, item.paint)) {
         return tint * nearest_texel(paint, shape.source, texel);
     }
-    return tint * (has_option(tiles_general) ? average_taps(paint, shape.source, texel, shape.texel_steps)
-                                             : tap(paint, shape.source, texel));
+    return tint * (has_option(tiles_general)
+                       ? average_taps(paint, shape.uv_limits, texel, shape.texel_steps)
+                       : tap(paint, shape.uv_limits, shape.uv + shape.uv_steps * offset));
 }
 
 /// Returns whether items behind this one can still show.
@@ -112,8 +129,8 @@ bool draw(Item item) {
     float least_alpha = 1;
     [[unroll]] for (int block = 0; block < block_count; ++block) {
         vec4 sum = colors[block];
-        if (all(bvec2(!from_front || sum.a < hiding_alpha, covers(item, shape, center_in(block))))) {
-            vec4 color = color_at(item, paint, shape, center_in(block));
+        if (all(bvec2(!from_front || sum.a < hiding_alpha, covers(item, shape, block)))) {
+            vec4 color = color_at(item, paint, shape, block);
             colors[block] = from_front ? sum + color * (1 - sum.a) : blend(paint.blend, sum, color);
         }
         least_alpha = min(least_alpha, colors[block].a);
