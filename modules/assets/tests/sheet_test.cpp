@@ -28,6 +28,9 @@ TEST(Sheet, EveryFormatGivesTheSameFrame) {
             std::tuple("f", uvec2(1, 2), uvec2(4, 6), true, vec2(4, 5), vec2(10, 12)))
             << text;
     }
+    const std::string oldest = plist(key("width", "4") + key("height", "6") + key("offsetY", "-2") +
+                                     key("originalWidth", "10") + key("originalHeight", "12"));
+    EXPECT_EQ(load_sheet(folder.write("a.plist", oldest)).frames.at(0).offset, vec2(3, 5));
     EXPECT_THAT(
         [&] { std::ignore = load_sheet(folder.write("a.plist", plist(key("frame", "{{9,9},{9,9}}")))); },
         throws_error("a.plist", "'f'", "outside"));

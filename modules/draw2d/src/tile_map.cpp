@@ -35,7 +35,8 @@ struct Inherited {
     vec4 tint{1};
 };
 
-const Tile& frame_at(const Tile& tile, const Tileset& tileset, double seconds) {
+/// Null for a tile that is not animated.
+const Tile* frame_at(const Tile& tile, const Tileset& tileset, double seconds) {
     double total = 0;
     for (const Tile::Frame& frame : tile.animation) {
         total += frame.milliseconds;
@@ -45,10 +46,10 @@ const Tile& frame_at(const Tile& tile, const Tileset& tileset, double seconds) {
         rest -= frame.milliseconds;
         if (rest < 0) {
             const auto found = tileset.tiles.find(frame.tile);
-            return found != tileset.tiles.end() ? found->second : tile;
+            return found != tileset.tiles.end() ? &found->second : nullptr;
         }
     }
-    return tile;
+    return nullptr;
 }
 
 /// Calls `visit(cell)` for those that may show, in the order in which they overlap.
@@ -119,7 +120,8 @@ private:
             return;
         }
         const Tileset& tileset = *data_.tileset_of(gid);
-        const Tile& tile = frame_at(*named, tileset, map_.time);
+        const Tile* frame = frame_at(*named, tileset, map_.time);
+        const Tile& tile = frame != nullptr ? *frame : *named;
         if (tile.size.x == 0 || tile.size.y == 0) {
             return;
         }
