@@ -19,7 +19,7 @@ struct HardwareDraw {
         shader::PictureArguments arguments;
     };
 
-    std::variant<Items, const Primitive*, FinishedPicture, const CustomCommand*> what;
+    std::variant<const Primitive*, Items, FinishedPicture, const CustomCommand*> what;
     gpu::Pipeline pipeline;
     Scissor scissor = no_scissor; ///< within the image
     mat4 to_clip{1};
