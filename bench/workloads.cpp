@@ -187,7 +187,6 @@ void different_meshes(Bench& bench) {
     const MeshData sphere = shapes::sphere({.radius = 0.4F, .segments = 16, .rings = 17});
     const std::vector<Entity> entities = fill_grid(bench, grid, sphere);
     const auto change = set_stage(bench, grid.eye, false);
-    // These are made first, so that the GPU has not idled for longer before one side than before the other.
     std::vector<Ref<MaterialInstance>> materials;
     for (int index = 0; index < 1000; ++index) {
         const vec3 color = glm::fract(vec3(0.618F, 0.414F, 0.732F) * static_cast<float>(index));
@@ -211,7 +210,12 @@ void different_meshes(Bench& bench) {
         }
         return bench.time_scene(change);
     };
-    Result copies = time_with([&](std::size_t) { return meshes.front(); });
+    const auto time_copies = [&] { return time_with([&](std::size_t) { return meshes.front(); }); };
+    // Building the meshes left the GPU idle for so long that its clocks take seconds to rise again.
+    for (int round = 0; round < (bench.on_cpu() ? 0 : 8); ++round) {
+        std::ignore = time_copies();
+    }
+    Result copies = time_copies();
     copies.who = "copies";
     bench.report("1,000 materials", time_with([&](std::size_t index) { return meshes[index]; }), copies,
                  "beside 10,000 copies of one mesh");
