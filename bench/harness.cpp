@@ -9,7 +9,7 @@
 namespace tessera::bench {
 namespace {
 
-constexpr int warm_up_frames = 3;
+constexpr int warm_up_frames = 5;
 
 double milliseconds_of(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();

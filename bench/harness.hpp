@@ -56,7 +56,7 @@ public:
     Target target{resources, TargetDesc{picture_size}};
 
 private:
-    [[nodiscard]] int frame_count() const { return on_cpu() ? 9 : 99; }
+    [[nodiscard]] int frame_count() const { return on_cpu() ? 15 : 99; }
 
     const Options& options_;
     std::string name_;
