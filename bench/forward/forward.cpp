@@ -18,7 +18,7 @@ template <typename Item>
 gpu::Buffer upload(graph::Graph& graph, const std::vector<Item>& items) {
     const graph::ByteRange whole{0, items.size() * sizeof(Item)};
     gpu::Buffer buffer(graph.device(), {"baseline", whole.size});
-    std::memcpy(graph.upload(graph.import(buffer), std::span(&whole, 1)).data(), items.data(), whole.size);
+    std::memcpy(graph.upload(graph.import(buffer), whole).data(), items.data(), whole.size);
     return buffer;
 }
 

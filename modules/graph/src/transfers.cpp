@@ -105,8 +105,7 @@ BufferId Graph::upload_bytes(std::string name, std::span<const std::byte> bytes)
         return {};
     }
     const BufferId buffer = create_buffer(std::move(name), bytes.size());
-    const ByteRange whole{0, bytes.size()};
-    std::ranges::copy(bytes, upload(buffer, std::span(&whole, 1)).begin());
+    std::ranges::copy(bytes, upload(buffer, {0, bytes.size()}).begin());
     return buffer;
 }
 

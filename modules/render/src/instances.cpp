@@ -57,7 +57,7 @@ graph::BufferId upload_packet(graph::Graph& graph, const render::Store& store,
                               Bounds& bounds) {
     const graph::ByteRange whole{0, packet.draws.size() * sizeof(shader::Instance)};
     const graph::BufferId buffer = graph.create_buffer("packet", whole.size);
-    const std::span<std::byte> staging = graph.upload(buffer, std::span(&whole, 1));
+    const std::span<std::byte> staging = graph.upload(buffer, whole);
     std::mutex mutex;
     parallel_ranges(packet.draws.size(), 8192, [&](std::size_t begin, std::size_t end) {
         Bounds own;

@@ -85,8 +85,7 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
 
     // The inputs hold addresses, so they are written when the pass is recorded, which is still before upload.
     const BufferId inputs = context.graph.create_buffer("shading inputs", sizeof(shader::ShadeInputs));
-    const graph::ByteRange whole{0, sizeof(shader::ShadeInputs)};
-    const std::span<std::byte> staging = context.graph.upload(inputs, std::span(&whole, 1));
+    const std::span<std::byte> staging = context.graph.upload(inputs, {0, sizeof(shader::ShadeInputs)});
     const BufferId counters = context.counters.buffer();
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))

@@ -91,7 +91,7 @@ void Surface::flush_items(graph::ImageId target, std::uint32_t target_holds) {
     const TileGrid grid{size_, on_cpu ? uvec2(3) : uvec2(5, 4)}; // as in the kernel
     const Binner::Needs bins = context_.binner.sort_into_rows(context_.items, context_.paints, items_, grid);
     const graph::BufferId lists = graph.create_buffer("tile lists", bins.list_bytes);
-    context_.binner.write_lists(graph.upload(lists, std::array{graph::ByteRange{0, bins.list_bytes}}));
+    context_.binner.write_lists(graph.upload(lists, {0, bins.list_bytes}));
 
     const shader::TileArguments fixed{
         .background = background_, .size = size_, .source_holds = image_holds_, .target_holds = target_holds};

@@ -21,8 +21,7 @@ bool make_room(const gpu::Device& device, gpu::Buffer& buffer, const char* name,
 
 void upload_to(graph::Graph& graph, graph::BufferId buffer, std::span<const std::byte> bytes,
                std::uint64_t offset = 0) {
-    const graph::ByteRange range{offset, bytes.size()};
-    const std::span<std::byte> staging = graph.upload(buffer, std::span(&range, 1));
+    const std::span<std::byte> staging = graph.upload(buffer, {offset, bytes.size()});
     parallel_ranges(bytes.size(), 1U << 19U, [&](std::size_t begin, std::size_t end) {
         std::memcpy(&staging[begin], &bytes[begin], end - begin);
     });
@@ -103,8 +102,7 @@ void QueueUploads::upload_items(graph::Graph& graph, std::span<const shader::Ite
         return;
     }
     make_room(graph.device(), item_buffer_, "queue items", items.size_bytes());
-    const graph::ByteRange range{0, items.size_bytes()};
-    const std::span<std::byte> staging = graph.upload(graph.import(item_buffer_), std::span(&range, 1));
+    const std::span<std::byte> staging = graph.upload(graph.import(item_buffer_), {0, items.size_bytes()});
     parallel_ranges(items.size(), 4096, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
             const shader::Item item = finished(items[index]);

@@ -128,7 +128,7 @@ void Posed::add_passes(Store& store) {
                               graph.create_buffer("joints", all_joints.size),
                               graph.upload("morph weights", morphs)};
     // The joints lie in the caches of the cores that posed them, from which one core would fetch them slowly.
-    const std::span<std::byte> staging = graph.upload(buffers.joints, std::span(&all_joints, 1));
+    const std::span<std::byte> staging = graph.upload(buffers.joints, all_joints);
     parallel_ranges(jobs.size(), 64, [&](std::size_t begin, std::size_t end) {
         for (std::size_t job = begin; job < end; ++job) {
             if (jobs[job].first_joint != shader::no_index) {

@@ -89,6 +89,9 @@ public:
     /// submit(), one range after the other. A resource's first contents go by the transfer queue if the
     /// device has one; later ones stay on the main queue, in order with the frames that read them.
     [[nodiscard]] std::span<std::byte> upload(BufferId buffer, std::span<const ByteRange> ranges);
+    [[nodiscard]] std::span<std::byte> upload(BufferId buffer, ByteRange range) {
+        return upload(buffer, std::span(&range, 1));
+    }
     /// The same for an image's first mip, as rows without padding.
     [[nodiscard]] std::span<std::byte> upload(ImageId image);
     /// A transient buffer that holds a copy of `items`, or no id if there are none.
