@@ -1,6 +1,7 @@
 #include "showcase.hpp"
 
 #include "tessera/assets/shapes.hpp"
+#include "values.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -12,10 +13,6 @@ namespace {
 
 constexpr float turn = 2 * std::numbers::pi_v<float>;
 constexpr float floor_radius = 2.1F;
-
-vec4 color(std::uint32_t srgb) {
-    return {srgb_to_linear(vec3(uvec3(srgb >> 16U, srgb >> 8U, srgb) & 0xFFU) / 255.0F), 1};
-}
 
 /// Which of the mosaic's colours lies at a place: a rosette inside a border.
 std::size_t pattern(float radius, float angle) {
@@ -31,11 +28,11 @@ std::size_t pattern(float radius, float angle) {
 /// Rings of glazed tiles, each a little off true, on a round slab.
 void add_mosaic(Scene& scene, Resources& resources) {
     const std::array glazes{
-        resources.create_pbr({.base_color = color(0x17375E), .roughness = 0.25F}),
-        resources.create_pbr({.base_color = color(0x1F8A9C), .roughness = 0.25F}),
-        resources.create_pbr({.base_color = color(0x8FD0CB), .roughness = 0.3F}),
-        resources.create_pbr({.base_color = color(0xEFE9DA), .roughness = 0.35F}),
-        resources.create_pbr({.base_color = color(0xF5C462), .metallic = 1, .roughness = 0.35F})};
+        resources.create_pbr({.base_color = hex_color(0x17375E), .roughness = 0.25F}),
+        resources.create_pbr({.base_color = hex_color(0x1F8A9C), .roughness = 0.25F}),
+        resources.create_pbr({.base_color = hex_color(0x8FD0CB), .roughness = 0.3F}),
+        resources.create_pbr({.base_color = hex_color(0xEFE9DA), .roughness = 0.35F}),
+        resources.create_pbr({.base_color = hex_color(0xF5C462), .metallic = 1, .roughness = 0.35F})};
     constexpr int rings = 26;
     constexpr float pitch = floor_radius / rings;
     const Ref<Geometry> tile = resources.create_geometry(
@@ -55,7 +52,7 @@ void add_mosaic(Scene& scene, Resources& resources) {
         }
     }
     const Ref<MaterialInstance> stone =
-        resources.create_pbr({.base_color = color(0x77726B), .roughness = 0.8F});
+        resources.create_pbr({.base_color = hex_color(0x77726B), .roughness = 0.8F});
     scene.create(
         {{0, -0.088, 0}}, Name{"Slab"},
         MeshRenderer{resources.create_geometry(
@@ -93,18 +90,18 @@ void add_objects(Scene& scene, Resources& resources) {
     };
     place("Plinth", {{-0.1, 0.15, -0.45}},
           shapes::cylinder({.radius = 0.62F, .height = 0.3F, .segments = 96}),
-          {.base_color = color(0xF2EFE8), .roughness = 0.5F});
+          {.base_color = hex_color(0xF2EFE8), .roughness = 0.5F});
     place("Knot", {{-0.1, 1.2, -0.45}, quat(vec3(0, 0.3F, turn / 2))}, knot(),
-          {.base_color = color(0xFFD27A), .metallic = 1, .roughness = 0.2F});
+          {.base_color = hex_color(0xFFD27A), .metallic = 1, .roughness = 0.2F});
     ball("Silver ball", 1.15F, 0.15F, 0.43F,
-         {.base_color = color(0xF4F5F7), .metallic = 1, .roughness = 0.05F});
-    ball("Red ball", -0.95F, 0.8F, 0.38F, {.base_color = color(0xD0331F), .roughness = 0.15F});
+         {.base_color = hex_color(0xF4F5F7), .metallic = 1, .roughness = 0.05F});
+    ball("Red ball", -0.95F, 0.8F, 0.38F, {.base_color = hex_color(0xD0331F), .roughness = 0.15F});
     ball("Copper ball", 1.05F, 1.1F, 0.19F,
-         {.base_color = color(0xF6B79A), .metallic = 1, .roughness = 0.4F});
+         {.base_color = hex_color(0xF6B79A), .metallic = 1, .roughness = 0.4F});
     place("Ring", {{0.15, 0.11, 1.2}}, shapes::torus({.radius = 0.27F, .tube_radius = 0.11F}),
-          {.base_color = color(0x20242B), .roughness = 0.2F});
+          {.base_color = hex_color(0x20242B), .roughness = 0.2F});
     place("Cone", {{-1.25, 0.55, -0.75}}, shapes::cone({.radius = 0.32F, .height = 1.1F}),
-          {.base_color = color(0xF0A231), .roughness = 0.6F});
+          {.base_color = hex_color(0xF0A231), .roughness = 0.6F});
 }
 
 } // namespace

@@ -65,6 +65,10 @@ dvec3 parse_point(std::string_view text) {
     return {coordinate(0), coordinate(1), coordinate(2)};
 }
 
+vec4 hex_color(std::uint32_t srgb) {
+    return {srgb_to_linear(vec3(uvec3(srgb >> 16U, srgb >> 8U, srgb) & 0xFFU) / 255.0F), 1};
+}
+
 Background parse_background(std::string_view text) {
     if (text == "transparent" || text == "sky") {
         return {.sky = text == "sky"};
@@ -75,7 +79,7 @@ Background parse_background(std::string_view text) {
     if (!rgb) {
         refuse(text, "transparent, sky or a colour such as '#80a0ff'");
     }
-    return {.color = {srgb_to_linear(vec3(uvec3(*rgb >> 16U, *rgb >> 8U, *rgb) & 0xFFU) / 255.0F), 1}};
+    return {.color = hex_color(*rgb)};
 }
 
 gpu::DeviceDesc parse_device(std::string_view text) {

@@ -11,6 +11,8 @@ namespace tessera::cli {
 [[nodiscard]] std::uint32_t parse_count(std::string_view text, std::uint32_t lowest, std::uint32_t highest);
 [[nodiscard]] uvec2 parse_size(std::string_view text);
 [[nodiscard]] dvec3 parse_point(std::string_view text);
+/// The opaque, linear colour that 0xRRGGBB stands for in sRGB.
+[[nodiscard]] vec4 hex_color(std::uint32_t srgb);
 [[nodiscard]] Background parse_background(std::string_view text);
 [[nodiscard]] gpu::DeviceDesc parse_device(std::string_view text);
 /// The position of `text` among `names`, which are separated by |.
