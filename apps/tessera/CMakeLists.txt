@@ -7,7 +7,7 @@ target_include_directories(tessera_cli_shared PUBLIC .)
 target_link_libraries(tessera_cli_shared PUBLIC tessera::tessera CLI11::CLI11)
 tessera_set_standards(tessera_cli_shared)
 
-add_executable(tessera_cli arguments.cpp info.cpp map.cpp render.cpp)
+add_executable(tessera_cli arguments.cpp info.cpp map.cpp render.cpp timing.cpp)
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera)
 target_compile_definitions(tessera_cli PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera_cli PRIVATE tessera_cli_shared nlohmann_json::nlohmann_json)

@@ -2,11 +2,10 @@
 
 #include "map_staging.hpp"
 #include "tessera/render/compositor.hpp"
+#include "timing.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
-
-#include <chrono>
 
 namespace tessera::cli {
 namespace {
@@ -86,14 +85,10 @@ void render_map(const RenderOptions& options) {
     save_image(renderer.read(target), options.output);
 
     if (options.stats) {
-        const auto start = std::chrono::steady_clock::now();
-        for (std::uint32_t frame = 0; frame < options.repeat; ++frame) {
-            draw();
-        }
-        const std::chrono::duration<double, std::milli> total = std::chrono::steady_clock::now() - start;
+        const double frame_ms = median_milliseconds(options.repeat, draw);
         const QueueStats& stats = compositor.stats();
         fmt::print("{}\n", Json{{"device", renderer.device().info().name},
-                                {"frame_ms", total.count() / options.repeat},
+                                {"frame_ms", frame_ms},
                                 {"batches", stats.batches},
                                 {"draws", stats.draws},
                                 {"vertices", stats.vertices}}

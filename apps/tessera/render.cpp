@@ -2,49 +2,31 @@
 #include "map.hpp"
 #include "showcase.hpp"
 #include "staging.hpp"
+#include "timing.hpp"
 
 #include "tessera/render/loading.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-#include <chrono>
-
 namespace tessera::cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double milliseconds_since(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double to_microsecond(double milliseconds) {
-    return std::round(milliseconds * 1000) / 1000;
-}
 
 /// Times whole frames, waiting for the GPU after each, then takes one more with timers and counters on.
 nlohmann::ordered_json measure(Renderer& renderer, Frame frame, const TargetDesc& desc,
                                std::uint32_t repeat) {
     frame.settings.samples = frame.settings.samples.value_or(samples_in_a_still);
     Target target(renderer.resources(), desc);
-    std::vector<double> times;
-    for (std::uint32_t index = 0; index <= repeat; ++index) {
-        const Clock::time_point start = Clock::now();
-        renderer.draw(target, frame);
-        times.push_back(milliseconds_since(start));
-    }
-    times.erase(times.begin()); // the target's first frame allocates
-    std::ranges::sort(times);
+    const auto draw = [&] { renderer.draw(target, frame); };
+    draw(); // the target's first frame allocates
+    const double frame_ms = median_milliseconds(repeat, draw);
 
     std::ignore = renderer.measure(target, frame); // compiles the shaders that count
     const FrameStats stats = renderer.measure(target, frame);
-    nlohmann::ordered_json result{
-        {"frame_ms", to_microsecond((times[(repeat - 1) / 2] + times[repeat / 2]) / 2)},
-        {"samples", *frame.settings.samples},
-        {"triangles_compute", stats.triangles_compute},
-        {"triangles_hardware", stats.triangles_hardware}};
+    nlohmann::ordered_json result{{"frame_ms", frame_ms},
+                                  {"samples", *frame.settings.samples},
+                                  {"triangles_compute", stats.triangles_compute},
+                                  {"triangles_hardware", stats.triangles_hardware}};
     for (const graph::PassTime& pass : stats.passes) {
         result["passes"][pass.name] = to_microsecond(pass.milliseconds);
     }
@@ -112,8 +94,7 @@ void render(const RenderOptions& options) {
     save_image(renderer.render(frame, desc), options.output);
 
     if (options.stats) {
-        nlohmann::ordered_json stats{{"device", renderer.device().info().name},
-                                     {"load_ms", to_microsecond(load_ms)}};
+        nlohmann::ordered_json stats{{"device", renderer.device().info().name}, {"load_ms", load_ms}};
         stats.update(measure(renderer, frame, desc, options.repeat));
         fmt::print("{}\n", stats.dump());
     }
