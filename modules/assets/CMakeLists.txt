@@ -27,7 +27,7 @@ tessera_add_module(assets
         src/obj/geometry.cpp src/obj/lines.cpp src/obj/maps.cpp src/obj/materials.cpp src/obj/mtl.cpp
         src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
         src/tiled/cells.cpp src/tiled/document.cpp src/tiled/layout.cpp src/tiled/reader.cpp
-        src/font.cpp src/json.cpp src/sheet.cpp
+        src/finder.cpp src/font.cpp src/json.cpp src/sheet.cpp
     PUBLIC tessera::core
     PRIVATE
         draco::draco_static # so that only the decoder is linked, and programs start sooner
@@ -46,6 +46,7 @@ tessera_add_tests(assets
     SOURCES
         tests/animation_test.cpp tests/clusters_test.cpp tests/gltf_deformation_test.cpp
         tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp
-        tests/obj_test.cpp tests/samples_test.cpp tests/tiled_test.cpp tests/typesetting_test.cpp tests/sheet_test.cpp
+        tests/obj_test.cpp tests/references_test.cpp tests/samples_test.cpp tests/sheet_test.cpp
+        tests/tiled_test.cpp tests/typesetting_test.cpp
     LIBRARIES
         tessera::assets libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG WebP::webp)

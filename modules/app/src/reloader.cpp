@@ -77,8 +77,8 @@ void Reloader::reload(const Ref<Texture>& texture) {
 
 void Reloader::reload(const Ref<Model>& model) {
     app_.resources().models.release_name(*model);
-    const auto loading =
-        std::make_shared<Loading<Model>>(model->file(), LoadOptions{.automatic_lods = model->automatic_lods});
+    const auto loading = std::make_shared<Loading<Model>>(
+        model->file(), LoadOptions{.automatic_lods = model->automatic_lods, .asset_root = model->asset_root});
     jobs_.emplace_back(model->file(), [this, model, loading] {
         const Ref<Model> fresh = loading->poll(app_.resources());
         for (ModelInstance& instance : app_.scene().registry().storage<ModelInstance>()) {

@@ -92,7 +92,7 @@ std::string read_plist(Element root, SheetData& sheet) {
     return value_of(metadata, "textureFileName", "realTextureFileName").child_value();
 }
 
-SheetData read_sheet(const std::filesystem::path& path) {
+SheetData read_sheet(const std::filesystem::path& path, const Finder& finder) {
     SheetData sheet;
     std::string image_name;
     const Blob file = map_blob(path);
@@ -107,11 +107,7 @@ SheetData read_sheet(const std::filesystem::path& path) {
         throw Error("this is not a sprite sheet: it lists no frames");
     }
     image_name = image_name.empty() ? path.stem().string() + ".png" : image_name;
-    const auto image = find_reference(path.parent_path(), image_name);
-    if (!image) {
-        throw Error(fmt::format("cannot find its image, '{}'", excerpt(image_name)));
-    }
-    sheet.image = load_image(*image);
+    sheet.image = load_image(finder.require(path.parent_path(), image_name));
     for (const SheetData::Frame& frame : sheet.frames) {
         const uvec2 end = frame.corner + (frame.rotated ? uvec2(frame.size.y, frame.size.x) : frame.size);
         if (end.x > sheet.image.size.x || end.y > sheet.image.size.y) {
@@ -123,8 +119,8 @@ SheetData read_sheet(const std::filesystem::path& path) {
 
 } // namespace
 
-SheetData load_sheet(const std::filesystem::path& path) {
-    return in_file(path, [&] { return read_sheet(path); });
+SheetData load_sheet(const std::filesystem::path& path, const std::filesystem::path& asset_root) {
+    return in_file(path, [&] { return read_sheet(path, Finder(path, asset_root)); });
 }
 
 } // namespace tessera

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tessera/core/error.hpp"
+
 #include <cstddef>
 #include <span>
 #include <string>
@@ -63,10 +65,10 @@ constexpr std::string_view take_word(std::string_view& text) {
     return word;
 }
 
-/// Text from a file, cut to a length that suits a message.
+/// Text from a file, as one short line that suits a message.
 [[nodiscard]] inline std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 120;
-    return text.size() <= longest ? std::string(text) : std::string(text.substr(0, longest)) + "...";
+    return printable(text.substr(0, longest)) + (text.size() > longest ? "..." : "");
 }
 
 } // namespace tessera

@@ -29,7 +29,11 @@ std::string last_system_error() {
 } // namespace
 
 MappedFile::MappedFile(const fs::path& path) {
-    // Without O_NONBLOCK, opening a pipe would wait for a writer.
+    // Merely opening a device can set it going. If a pipe takes the file's place after this test, O_NONBLOCK
+    // keeps it from waiting for a writer.
+    if (std::error_code missing; fs::is_other(fs::status(path, missing))) {
+        fail(path, "read", "it is not a regular file");
+    }
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
         fail(path, "read", last_system_error());

@@ -74,11 +74,12 @@ std::vector<std::string> unsupported_among(const Json& extensions) {
 
 } // namespace
 
-Document::Document(const std::filesystem::path& path, const Blob& file)
-    : Document(path, file, split_chunks(path, file.bytes)) {}
+Document::Document(const std::filesystem::path& path, const Blob& file, const Finder& finder)
+    : Document(path, file, finder, split_chunks(path, file.bytes)) {}
 
-Document::Document(const std::filesystem::path& path, const Blob& file, const Chunks& chunks)
-    : path_(path), json_(chunks.json, path.string()) {
+Document::Document(const std::filesystem::path& path, const Blob& file, const Finder& finder,
+                   const Chunks& chunks)
+    : path_(path), finder_(&finder), json_(chunks.json, path.string()) {
     check_version();
     check_extensions();
     read_buffers({chunks.binary, file.owner});
@@ -200,7 +201,7 @@ std::span<const std::byte> Document::range_of_buffer(const Json& view) const {
 Blob Document::read(const Json& uri) const {
     const std::string_view text = uri.string();
     try {
-        Blob blob = read_uri(path_.parent_path(), text);
+        Blob blob = read_uri(*finder_, path_.parent_path(), text);
         if (!blob.file.empty()) {
             const std::scoped_lock lock(files_mutex_);
             files_.insert(blob.file);

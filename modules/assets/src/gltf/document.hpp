@@ -11,7 +11,7 @@ namespace tessera::gltf {
 /// A glTF file of a version and with extensions that can be read: its JSON and the bytes that this refers to.
 class Document {
 public:
-    Document(const std::filesystem::path& path, const Blob& file);
+    Document(const std::filesystem::path& path, const Blob& file, const Finder& finder);
 
     /// A top-level property, such as "accessors".
     [[nodiscard]] Json operator[](std::string_view key) const { return json_.root()[key]; }
@@ -37,7 +37,7 @@ private:
         std::span<const std::byte> binary;
     };
 
-    Document(const std::filesystem::path& path, const Blob& file, const Chunks& chunks);
+    Document(const std::filesystem::path& path, const Blob& file, const Finder& finder, const Chunks& chunks);
     [[nodiscard]] static Chunks split_chunks(const std::filesystem::path& path,
                                              std::span<const std::byte> file);
     void check_version() const;
@@ -48,6 +48,7 @@ private:
     [[nodiscard]] std::span<const std::byte> range_of_buffer(const Json& view) const;
 
     std::filesystem::path path_;
+    const Finder* finder_;
     JsonDocument json_;
     std::vector<Blob> buffers_;
     std::vector<std::vector<std::byte>> decoded_views_; ///< empty for those that are not compressed

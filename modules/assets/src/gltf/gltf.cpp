@@ -2,8 +2,9 @@
 
 namespace tessera {
 
-ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const ModelOptions& options) {
-    gltf::Document document(path, file);
+ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const Finder& finder,
+                    const ModelOptions& options) {
+    gltf::Document document(path, file, finder);
     ModelData model;
     Jobs jobs;
     const std::vector<std::uint32_t> node_places = gltf::read_nodes(document, model);

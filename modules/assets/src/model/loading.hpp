@@ -11,10 +11,10 @@ inline constexpr std::uint64_t max_model_triangles = 200'000'000;
 inline constexpr std::uint64_t max_model_vertices = 400'000'000;
 inline constexpr std::uint64_t max_model_pixels = std::uint64_t{1} << 32U;
 
-[[nodiscard]] ModelData load_gltf(const std::filesystem::path& path, const Blob& file,
+[[nodiscard]] ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const Finder& finder,
                                   const ModelOptions& options);
 
-[[nodiscard]] ModelData load_obj(const std::filesystem::path& path, const Blob& blob,
+[[nodiscard]] ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const Finder& finder,
                                  const ModelOptions& options);
 
 /// Calls `visit(map)` for each of a material's maps. This is the one list of them.

@@ -12,13 +12,14 @@
 namespace tessera {
 
 ModelData load_model(const std::filesystem::path& path, const ModelOptions& options) {
+    const Finder finder(path, options.asset_root);
     const Blob file = map_blob(path);
     const std::string extension = lower_case(path.extension().string());
     if (as_text(file.bytes).starts_with("glTF") || extension == ".gltf" || extension == ".glb") {
-        return load_gltf(path, file, options);
+        return load_gltf(path, file, finder, options);
     }
     if (extension == ".obj") {
-        return load_obj(path, file, options);
+        return load_obj(path, file, finder, options);
     }
     throw Error(
         fmt::format("{}: this format is not supported; use glTF 2.0 (.gltf, .glb) or Wavefront OBJ (.obj)",

@@ -15,40 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_present(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(path, ignored);
-}
-
-/// The entry of `folder` with this name in any letter case, or an empty path.
-fs::path find_entry(const fs::path& folder, const fs::path& name) {
-    if (is_present(folder / name)) {
-        return folder / name;
-    }
-    const std::string wanted = lower_case(name.string());
-    fs::path found;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        const fs::path candidate = entry->path().filename();
-        // The least of several, as a folder lists its entries in no fixed order.
-        if (lower_case(candidate.string()) == wanted && (found.empty() || folder / candidate < found)) {
-            found = folder / candidate;
-        }
-    }
-    return found;
-}
-
-fs::path find_path(fs::path folder, const fs::path& path) {
-    for (const fs::path& part : path) {
-        folder = find_entry(folder, part);
-        if (folder.empty()) {
-            break;
-        }
-    }
-    return folder;
-}
-
 /// Leaves a percent sign alone unless two hexadecimal digits follow it.
 std::string percent_decoded(std::string_view text) {
     std::string result;
@@ -124,23 +90,7 @@ Blob map_blob(const fs::path& path) {
     return {file->bytes(), file, path};
 }
 
-std::optional<fs::path> find_reference(const fs::path& folder, std::string_view name) {
-    constexpr std::size_t longest_path = 4096;
-    if (name.empty() || name.size() > longest_path || name.find('\0') != std::string_view::npos) {
-        return std::nullopt;
-    }
-    std::string slashed(name);
-    std::ranges::replace(slashed, '\\', '/');
-    const fs::path path(slashed);
-    for (const fs::path& candidate : {path, path.filename()}) {
-        if (fs::path found = find_path(folder, candidate); !found.empty()) {
-            return found;
-        }
-    }
-    return std::nullopt;
-}
-
-Blob read_uri(const fs::path& folder, std::string_view uri) {
+Blob read_uri(const Finder& finder, const fs::path& folder, std::string_view uri) {
     const std::string scheme = scheme_of(uri);
     if (scheme == "data") {
         return decode_data_uri(uri);
@@ -151,12 +101,8 @@ Blob read_uri(const fs::path& folder, std::string_view uri) {
                                 excerpt(uri)));
     }
     // Many writers do not encode names, so a percent sign may also stand for itself.
-    for (const std::string& name : {percent_decoded(uri), std::string(uri)}) {
-        if (const std::optional<fs::path> path = find_reference(folder, name)) {
-            return map_blob(*path);
-        }
-    }
-    throw Error(fmt::format("cannot find \"{}\"", excerpt(uri)));
+    const std::optional<fs::path> decoded = finder.find(folder, percent_decoded(uri));
+    return map_blob(decoded ? *decoded : finder.require(folder, uri));
 }
 
 } // namespace tessera

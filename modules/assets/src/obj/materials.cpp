@@ -18,7 +18,7 @@ void Materials::warn(std::string_view message) {
 }
 
 void Materials::read_libraries(std::string_view names) {
-    if (find_reference(path_.parent_path(), names)) {
+    if (finder_->find(path_.parent_path(), names)) {
         read_library(std::string(names));
         return;
     }
@@ -33,9 +33,9 @@ void Materials::read_libraries(std::string_view names) {
 }
 
 void Materials::read_library(const std::string& name) {
-    const std::optional<fs::path> path = find_reference(path_.parent_path(), name);
+    const std::optional<fs::path> path = finder_->find(path_.parent_path(), name);
     if (!path) {
-        warn(fmt::format("cannot find the material library \"{}\"", excerpt(name)));
+        warn(finder_->missing(name, "the material library"));
         return;
     }
     if (std::ranges::find(libraries_, *path) != libraries_.end()) {
@@ -66,13 +66,15 @@ std::optional<std::uint32_t> Materials::use(const std::string& name) {
 }
 
 Materials::TextureIndex Materials::add_texture(const MtlMaterial& material, const std::string& name) {
-    std::optional<fs::path> path = find_reference(material.folder, name);
-    path = path ? path : find_reference(path_.parent_path(), name);
+    std::optional<fs::path> path = finder_->find(material.folder, name);
+    path = path ? path : finder_->find(path_.parent_path(), name);
     if (!path) {
-        warn(fmt::format("cannot find the texture \"{}\"", excerpt(name)));
+        warn(finder_->missing(name, "the texture"));
         return std::nullopt;
     }
-    const auto [entry, is_new] = texture_files_.try_emplace(path->lexically_normal(), texture_files_.size());
+    std::error_code missing; // reading the file reports that
+    const auto [entry, is_new] =
+        texture_files_.try_emplace(fs::weakly_canonical(*path, missing), texture_files_.size());
     if (is_new) {
         model_->textures.push_back({.name = name});
         model_->files.push_back(*path);

@@ -11,8 +11,8 @@ namespace tessera::obj {
 /// left out with a warning, as OBJ files often travel without their other files.
 class Materials {
 public:
-    Materials(std::filesystem::path obj_path, ModelData& model)
-        : path_(std::move(obj_path)), model_(&model) {}
+    Materials(std::filesystem::path obj_path, const Finder& finder, ModelData& model)
+        : path_(std::move(obj_path)), finder_(&finder), model_(&model) {}
 
     /// `names` is the rest of an mtllib statement.
     void read_libraries(std::string_view names);
@@ -42,6 +42,7 @@ private:
     void drop_unused_images();
 
     std::filesystem::path path_;
+    const Finder* finder_;
     ModelData* model_;
     bool decoding_ = false;
     std::vector<MtlMaterial> materials_;

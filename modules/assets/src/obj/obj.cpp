@@ -138,7 +138,8 @@ void prepare_for_rendering(std::span<Part> parts, ModelData& model) {
 } // namespace
 } // namespace obj
 
-ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const ModelOptions& options) {
+ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const Finder& finder,
+                   const ModelOptions& options) {
     constexpr float parsing_share = 0.6F; // of the time
     const std::string name = path.string();
     std::string storage;
@@ -153,7 +154,7 @@ ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const Mo
         model.warnings.push_back(
             fmt::format("{}: curves, surfaces and faces with under 3 corners are not drawn", name));
     }
-    obj::Materials materials(path, model);
+    obj::Materials materials(path, finder, model);
     obj::read_libraries(file, materials);
     std::vector<obj::Part> parts = obj::PartSorter(materials, model).sort(file);
     if (parts.empty()) {

@@ -11,14 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path find_file(const fs::path& folder, const std::string& name) {
-    const std::optional<fs::path> path = find_reference(folder, name);
-    if (!path) {
-        throw Error(fmt::format("cannot find '{}'", excerpt(name)));
-    }
-    return fs::weakly_canonical(*path);
-}
-
 vec2 pair(Element element, const char* x, const char* y, vec2 fallback = vec2(0)) {
     return {real(element, x, fallback.x), real(element, y, fallback.y)};
 }
@@ -83,7 +75,8 @@ void make_transparent(Image& image, const vec4& key) {
 
 class Reader {
 public:
-    explicit Reader(const fs::path& path) : path_(path), folder_(path.parent_path()) {}
+    Reader(const fs::path& path, const fs::path& asset_root)
+        : path_(path), folder_(path.parent_path()), finder_(path, asset_root) {}
 
     TileMapData read() {
         pugi::xml_document document;
@@ -98,6 +91,11 @@ public:
     }
 
 private:
+    [[nodiscard]] fs::path find_file(const fs::path& folder, const std::string& name) const {
+        std::error_code missing; // reading the file reports that
+        return fs::weakly_canonical(finder_.require(folder, name), missing);
+    }
+
     void read_header(Element root) {
         if (!root.attribute("tilewidth") || !root.attribute("tileheight")) {
             throw Error("this is not a Tiled map: it has no tile size");
@@ -302,6 +300,7 @@ private:
 
     fs::path path_;
     fs::path folder_;
+    Finder finder_;
     TileMapData map_;
     std::map<std::string, std::uint32_t> images_;
     std::map<fs::path, Gid> first_gids_; ///< of external tilesets
@@ -316,8 +315,8 @@ bool is_tile_map(const std::filesystem::path& path) {
     return extension == ".tmx" || extension == ".tmj" || extension == ".json";
 }
 
-TileMapData load_tile_map(const std::filesystem::path& path) {
-    return in_file(path, [&] { return tiled::Reader(path).read(); });
+TileMapData load_tile_map(const std::filesystem::path& path, const std::filesystem::path& asset_root) {
+    return in_file(path, [&] { return tiled::Reader(path, asset_root).read(); });
 }
 
 } // namespace tessera

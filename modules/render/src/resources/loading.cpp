@@ -31,7 +31,8 @@ struct Kind<Model> {
     }
 
     static Finish<Model> prepare(const fs::path& path, const LoadOptions& options, const Progress& progress) {
-        ModelData data = load_model(path, {.on_progress = [&](float done) { progress(0.6F * done); }});
+        ModelData data = load_model(path, {.on_progress = [&](float done) { progress(0.6F * done); },
+                                           .asset_root = options.asset_root});
         const auto builder = std::make_shared<render::ModelBuilder>(
             std::move(data), options, [&](float done) { progress(0.6F + 0.4F * done); });
         return [builder](Resources& resources, std::uint64_t budget) {
@@ -74,7 +75,9 @@ struct Kind<Environment> {
 template <typename T>
 std::string registered_name(const fs::path& path, const LoadOptions& options) {
     std::error_code missing; // reading the file reports that better
-    return fs::weakly_canonical(path, missing).string() + Kind<T>::variant(options);
+    const bool confined = std::is_same_v<T, Model> && !options.asset_root.empty();
+    return fs::weakly_canonical(path, missing).string() + Kind<T>::variant(options) +
+           (confined ? " within " + fs::weakly_canonical(options.asset_root, missing).string() : "");
 }
 
 template <typename T>

@@ -13,6 +13,7 @@ ModelBuilder::ModelBuilder(ModelData data, const LoadOptions& options,
     : data_(std::move(data)) {
 
     model_->automatic_lods = options.automatic_lods;
+    model_->asset_root = options.asset_root;
     model_->bounds = compute_bounds(data_);
     model_->meshes.resize(data_.meshes.size());
 

@@ -110,6 +110,8 @@ struct ModelOptions {
     bool for_rendering = true;
     /// Called with the fraction done, from any thread. It may throw to cancel the load.
     std::function<void(float)> on_progress;
+    /// If it is set, the files that the model names must lie in this folder, wherever symbolic links lead.
+    std::filesystem::path asset_root;
 };
 
 /// Reads glTF 2.0 (.gltf, .glb) or Wavefront OBJ. Every index in the result is in range and every mesh valid.

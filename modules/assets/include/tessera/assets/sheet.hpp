@@ -24,6 +24,8 @@ struct SheetData {
 };
 
 /// Reads TexturePacker's JSON, as a hash or an array, or a Cocos property list in format 0 to 3.
-[[nodiscard]] SheetData load_sheet(const std::filesystem::path& path);
+/// `asset_root` is as in ModelOptions.
+[[nodiscard]] SheetData load_sheet(const std::filesystem::path& path,
+                                   const std::filesystem::path& asset_root = {});
 
 } // namespace tessera

@@ -154,6 +154,8 @@ struct TileMapData {
 /// Whether the extension is .tmx, .tmj or .json, in any letter case.
 [[nodiscard]] bool is_tile_map(const std::filesystem::path& path);
 /// Reads TMX or JSON, with the tilesets, templates and images that it names.
-[[nodiscard]] TileMapData load_tile_map(const std::filesystem::path& path);
+/// `asset_root` is as in ModelOptions.
+[[nodiscard]] TileMapData load_tile_map(const std::filesystem::path& path,
+                                        const std::filesystem::path& asset_root = {});
 
 } // namespace tessera

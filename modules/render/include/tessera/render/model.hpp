@@ -16,6 +16,7 @@ public:
     std::vector<Ref<MaterialInstance>> materials;   ///< in the file's order
     Bounds bounds;                                  ///< of the default scene at rest
     bool automatic_lods = true;                     ///< as it was built
+    std::filesystem::path asset_root;               ///< likewise
 
     /// Its geometries and textures count in their own registries.
     [[nodiscard]] static std::uint64_t gpu_bytes() { return 0; }

@@ -11,6 +11,7 @@ struct LoadOptions {
     /// a CPU, so one that is placed and drawn less often than that gets none.
     std::uint32_t expected_frames = UINT32_MAX;
     ColorSpace color_space = ColorSpace::srgb; ///< for textures
+    std::filesystem::path asset_root;          ///< confines the files that a model names, as in ModelOptions
 };
 
 /// Creates, loads and finds a renderer's resources. Loading a file that is still alive gives the same object.
