@@ -4,8 +4,8 @@
 
 namespace tessera {
 
-void parallel_ranges(std::size_t count, std::size_t grain,
-                     const std::function<void(std::size_t, std::size_t)>& body) {
+void detail::run_ranges(std::size_t count, std::size_t grain,
+                        const std::function<void(std::size_t, std::size_t)>& body) {
     if (count > grain) {
         using Range = tbb::blocked_range<std::size_t>;
         tbb::parallel_for(Range(0, count, grain),
@@ -13,14 +13,6 @@ void parallel_ranges(std::size_t count, std::size_t grain,
     } else if (count > 0) {
         body(0, count); // small jobs do not wake the thread pool
     }
-}
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    parallel_ranges(count, 1, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            body(index);
-        }
-    });
 }
 
 } // namespace tessera

@@ -3,13 +3,13 @@
 namespace tessera::gpu {
 namespace {
 
-std::vector<VkSemaphoreSubmitInfo> around_all_commands(std::span<const VkSemaphore> semaphores) {
-    std::vector<VkSemaphoreSubmitInfo> infos;
+void list_around_all_commands(std::span<const VkSemaphore> semaphores,
+                              std::vector<VkSemaphoreSubmitInfo>& infos) {
+    infos.clear();
     for (VkSemaphore semaphore : semaphores) {
         infos.push_back({VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, semaphore, 0,
                          VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
     }
-    return infos;
 }
 
 } // namespace
@@ -24,9 +24,8 @@ void Commands::restore_bindings() const {
     context_->bindless->bind(handle_);
 }
 
-void Commands::begin_label(const std::string& name) const {
-    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
-                                     .pLabelName = name.c_str()};
+void Commands::begin_label(const char* name) const {
+    const VkDebugUtilsLabelEXT label{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pLabelName = name};
     context_->begin_label(handle_, &label);
 }
 
@@ -49,6 +48,9 @@ struct FrameRing::Impl {
     Device device;
     std::array<Frame, frames_in_flight> frames;
     std::size_t current = 0;
+    // Members, so that a steady frame allocates nothing.
+    std::vector<VkSemaphoreSubmitInfo> waits;
+    std::vector<VkSemaphoreSubmitInfo> signals;
 
     Recorder& recorder(Queue queue) { return frames[current].recorders[static_cast<std::size_t>(queue)]; }
 
@@ -73,18 +75,19 @@ struct FrameRing::Impl {
     }
 
     /// Returns what a later submission must wait for to follow this one.
-    VkSemaphoreSubmitInfo submit(Queue queue, std::span<const VkSemaphoreSubmitInfo> waits,
-                                 std::vector<VkSemaphoreSubmitInfo> signals = {}) {
+    VkSemaphoreSubmitInfo submit(Queue queue, std::span<const VkSemaphoreSubmitInfo> after,
+                                 std::span<const VkSemaphore> to_signal) {
         Context::QueueState& state = device.context().queue(queue);
         check(vkEndCommandBuffer(recorder(queue).buffer), "record a frame");
         const VkCommandBufferSubmitInfo buffer{VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, nullptr,
                                                recorder(queue).buffer};
         const VkSemaphoreSubmitInfo done{VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, state.timeline,
                                          state.submitted + 1, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+        list_around_all_commands(to_signal, signals);
         signals.push_back(done);
         const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-                                 .waitSemaphoreInfoCount = static_cast<std::uint32_t>(waits.size()),
-                                 .pWaitSemaphoreInfos = waits.data(),
+                                 .waitSemaphoreInfoCount = static_cast<std::uint32_t>(after.size()),
+                                 .pWaitSemaphoreInfos = after.data(),
                                  .commandBufferInfoCount = 1,
                                  .pCommandBufferInfos = &buffer,
                                  .signalSemaphoreInfoCount = static_cast<std::uint32_t>(signals.size()),
@@ -125,11 +128,11 @@ Commands FrameRing::commands(Queue queue) {
 }
 
 Ticket FrameRing::submit(const FrameSemaphores& semaphores) {
-    std::vector<VkSemaphoreSubmitInfo> waits = around_all_commands(semaphores.waits);
+    list_around_all_commands(semaphores.waits, impl_->waits);
     if (impl_->recorder(Queue::transfer).open) {
-        waits.push_back(impl_->submit(Queue::transfer, {}));
+        impl_->waits.push_back(impl_->submit(Queue::transfer, {}, {}));
     }
-    const Ticket ticket = impl_->submit(Queue::main, waits, around_all_commands(semaphores.signals)).value;
+    const Ticket ticket = impl_->submit(Queue::main, impl_->waits, semaphores.signals).value;
     impl_->device.context().recording = false;
     impl_->frames[impl_->current].ticket = ticket;
     impl_->current = (impl_->current + 1) % frames_in_flight;

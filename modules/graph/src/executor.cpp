@@ -10,6 +10,8 @@ using gpu::Queue;
 /// Collects barriers for one vkCmdPipelineBarrier2. Those that change no layout or owner merge into one.
 class BarrierBatch {
 public:
+    explicit BarrierBatch(Memory memory) : buffers_(memory), images_(memory) {}
+
     void add(const Frame::Resource& resource, const Barrier& barrier,
              std::uint32_t from = VK_QUEUE_FAMILY_IGNORED, std::uint32_t to = VK_QUEUE_FAMILY_IGNORED) {
         if (barrier.old_layout == barrier.layout && from == to) {
@@ -44,13 +46,13 @@ public:
 
 private:
     VkMemoryBarrier2 memory_{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2};
-    std::vector<VkBufferMemoryBarrier2> buffers_;
-    std::vector<VkImageMemoryBarrier2> images_;
+    std::pmr::vector<VkBufferMemoryBarrier2> buffers_;
+    std::pmr::vector<VkImageMemoryBarrier2> images_;
 };
 
 /// Backs each transient resource from its first use to its last, so that later ones can share the memory.
 void allocate_transients(Frame& frame, std::span<const std::uint32_t> order, Pool& pool) {
-    std::vector<std::uint32_t> last_user(frame.resources.size());
+    std::pmr::vector<std::uint32_t> last_user(frame.resources.size(), &frame.arena);
     for (const std::uint32_t pass : order) {
         for (const Use& use : frame.passes[pass].uses) {
             last_user[use.resource] = pass;
@@ -64,9 +66,9 @@ void allocate_transients(Frame& frame, std::span<const std::uint32_t> order, Poo
             Frame::Resource& resource = frame.resources[use.resource];
             if (resource.image_desc && !resource.image) {
                 resource.image = pool.take(*resource.image_desc);
-            } else if (!resource.image_desc && !resource.buffer) {
+            } else if (!resource.image && !resource.buffer) {
                 resource.buffer =
-                    pool.take(gpu::BufferDesc{frame.nodes[use.resource].name, resource.buffer_size});
+                    pool.take(frame.nodes[use.resource].name, resource.buffer_size, gpu::Memory::device);
             }
         }
         for (const Use& use : frame.passes[pass].uses) {
@@ -80,8 +82,8 @@ void allocate_transients(Frame& frame, std::span<const std::uint32_t> order, Poo
 /// Records passes. Resources learn their new state only in submit(), so a pass that throws changes nothing.
 class Recording {
 public:
-    Recording(const gpu::Device& device, const Frame& frame, gpu::FrameRing& ring, bool timed)
-        : frame_(frame), ring_(ring) {
+    Recording(const gpu::Device& device, Frame& frame, gpu::FrameRing& ring, bool timed)
+        : frame_(frame), ring_(ring), states_(&frame.arena) {
         if (timed) {
             submission_.timestamps =
                 gpu::Timestamps(device, static_cast<std::uint32_t>(frame.passes.size()) + 2);
@@ -95,9 +97,9 @@ public:
         if (submission_.timestamps && !last_mark) {
             last_mark = mark(commands);
         }
-        commands.begin_label(frame_.passes[pass].name);
+        commands.begin_label(frame_.passes[pass].name.c_str());
 
-        BarrierBatch barriers;
+        BarrierBatch barriers(&frame_.arena);
         for (const Use& use : frame_.passes[pass].uses) {
             const Frame::Resource& resource = frame_.resources[use.resource];
             const Transition step = transition(state_of(resource), use);
@@ -113,15 +115,15 @@ public:
 
         commands.end_label();
         if (submission_.timestamps) {
-            submission_.timers.push_back({frame_.passes[pass].name, *last_mark, mark(commands)});
+            submission_.timers.push_back({std::string(frame_.passes[pass].name), *last_mark, mark(commands)});
             last_mark = submission_.timers.back().end;
         }
     }
 
     /// Moves what a transfer pass wrote to the main queue's family: a release there, and an acquire here.
     void hand_over(std::uint32_t pass) {
-        BarrierBatch release;
-        BarrierBatch acquire;
+        BarrierBatch release(&frame_.arena);
+        BarrierBatch acquire(&frame_.arena);
         const std::uint32_t from = ring_.queue_family(Queue::transfer);
         const std::uint32_t to = ring_.queue_family(Queue::main);
         for (const Use& use : frame_.passes[pass].uses) {
@@ -156,9 +158,9 @@ private:
         return marks_++;
     }
 
-    const Frame& frame_;
+    Frame& frame_;
     gpu::FrameRing& ring_;
-    std::unordered_map<gpu::SyncState*, gpu::SyncState> states_;
+    std::pmr::map<gpu::SyncState*, gpu::SyncState> states_;
     Submission submission_;
     std::uint32_t marks_ = 0;
     std::array<std::optional<std::uint32_t>, 2> last_marks_; ///< by queue
@@ -167,11 +169,12 @@ private:
 } // namespace
 
 Submission execute(const gpu::Device& device, Frame& frame, Pool& pool, gpu::FrameRing& ring, bool timed) {
-    const std::vector<std::uint32_t> order = schedule(frame.passes, frame.nodes);
+    const std::pmr::vector<std::uint32_t> order = schedule(frame.passes, frame.nodes, &frame.arena);
     if (order.empty()) {
         return {};
     }
-    const std::vector<bool> on_transfer = find_transfer_passes(frame.passes, frame.nodes, order);
+    const std::pmr::vector<bool> on_transfer =
+        find_transfer_passes(frame.passes, frame.nodes, order, &frame.arena);
     allocate_transients(frame, order, pool);
     for (const std::uint32_t pass : order) {
         if (const auto& hook = frame.callbacks[pass].before_recording) {

@@ -7,7 +7,7 @@
 namespace tessera::graph {
 
 std::string to_graphviz(std::span<const PassNode> passes, std::span<const ResourceNode> resources) {
-    const std::vector<std::uint32_t> order = schedule(passes, resources);
+    const std::pmr::vector<std::uint32_t> order = schedule(passes, resources);
     std::string text = "digraph frame {\n  rankdir=LR;\n";
     for (std::size_t index = 0; index < resources.size(); ++index) {
         text += fmt::format("  r{} [label={:?}, shape=ellipse, peripheries={}];\n", index,

@@ -10,7 +10,7 @@ namespace tessera::graph {
 namespace {
 
 void add_use(Frame& frame, std::uint32_t pass, std::uint32_t resource, const Usage& usage) {
-    std::vector<Use>& uses = frame.passes[pass].uses;
+    std::pmr::vector<Use>& uses = frame.passes[pass].uses;
     const auto earlier = std::ranges::find(uses, resource, &Use::resource);
     if (earlier == uses.end()) {
         uses.push_back({resource, usage});
@@ -29,7 +29,7 @@ void add_use(Frame& frame, std::uint32_t pass, std::uint32_t resource, const Usa
 /// The resource, provided that the pass declared it, and for an image in a way that gives `image_usage`.
 const Frame::Resource& declared(const Frame& frame, std::uint32_t pass, std::uint32_t resource,
                                 VkImageUsageFlags image_usage, std::string_view declaration) {
-    const std::vector<Use>& uses = frame.passes[pass].uses;
+    const std::pmr::vector<Use>& uses = frame.passes[pass].uses;
     const auto use = std::ranges::find(uses, resource, &Use::resource);
     if (use == uses.end() || (use->usage.image_usage & image_usage) != image_usage) {
         throw Error(fmt::format("pass '{}' uses '{}' without declaring it with {}", frame.passes[pass].name,
@@ -72,17 +72,25 @@ Pass Pass::keep() const {
     return *this;
 }
 
-Pass Pass::before_recording(std::function<void()> hook) const {
+void* Pass::allocate(std::size_t size, std::size_t alignment) const {
+    return frame_->arena.allocate(size, alignment);
+}
+
+void Pass::destroy_with_frame(void* object, void (*destroy)(void*)) const {
+    frame_->held.emplace_back(object, destroy);
+}
+
+Pass Pass::set_before_recording(std::function<void()> hook) const {
     frame_->callbacks[frame_->index_of(id_)].before_recording = std::move(hook);
     return *this;
 }
 
-Pass Pass::after_submission(std::function<void(gpu::Ticket)> hook) const {
+Pass Pass::set_after_submission(std::function<void(gpu::Ticket)> hook) const {
     frame_->callbacks[frame_->index_of(id_)].after_submission = std::move(hook);
     return *this;
 }
 
-PassId Pass::run(std::function<void(const Recorder&)> record) const {
+PassId Pass::set_record(std::function<void(const Recorder&)> record) const {
     frame_->callbacks[frame_->index_of(id_)].record = std::move(record);
     return id_;
 }

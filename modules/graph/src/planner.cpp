@@ -16,13 +16,17 @@ struct Edge {
     bool needed = true; ///< false if the later pass only has to wait, and uses no result
 };
 
-using Edges = std::vector<std::vector<Edge>>; ///< by the later pass
+using Indices = std::pmr::vector<std::uint32_t>;
+using Edges = std::pmr::vector<std::pmr::vector<Edge>>; ///< by the later pass
 
 /// One resource, part of the way through the declared passes.
 struct History {
+    using allocator_type = Memory;
+    explicit History(Memory memory) : readers(memory), early_readers(memory) {}
+
     std::optional<std::uint32_t> writer;
-    std::vector<std::uint32_t> readers;       ///< since that write
-    std::vector<std::uint32_t> early_readers; ///< declared before there was anything to read
+    Indices readers;       ///< since that write
+    Indices early_readers; ///< declared before there was anything to read
 };
 
 [[noreturn]] void fail_unwritten(const PassNode& pass, const ResourceNode& resource) {
@@ -30,9 +34,9 @@ struct History {
         fmt::format("pass '{}' reads '{}', which no pass writes before it", pass.name, resource.name));
 }
 
-Edges derive_edges(std::span<const PassNode> passes, std::span<const ResourceNode> resources) {
-    Edges edges(passes.size());
-    std::vector<History> histories(resources.size());
+Edges derive_edges(std::span<const PassNode> passes, std::span<const ResourceNode> resources, Memory memory) {
+    Edges edges(passes.size(), memory);
+    std::pmr::vector<History> histories(resources.size(), memory);
     for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
         for (const std::uint32_t earlier : passes[pass].after) {
             edges[pass].push_back({earlier});
@@ -89,10 +93,10 @@ Edges derive_edges(std::span<const PassNode> passes, std::span<const ResourceNod
 }
 
 /// Kahn's algorithm, always taking the ready pass that was declared first.
-std::vector<std::uint32_t> sort_passes(std::span<const PassNode> passes, const Edges& edges) {
-    std::vector<std::size_t> waiting(passes.size());
-    std::vector<std::vector<std::uint32_t>> followers(passes.size());
-    std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> ready;
+Indices sort_passes(std::span<const PassNode> passes, const Edges& edges, Memory memory) {
+    std::pmr::vector<std::size_t> waiting(passes.size(), memory);
+    std::pmr::vector<Indices> followers(passes.size(), memory);
+    std::priority_queue<std::uint32_t, Indices, std::greater<>> ready(memory);
     for (std::uint32_t pass = 0; pass < passes.size(); ++pass) {
         waiting[pass] = edges[pass].size();
         for (const Edge& edge : edges[pass]) {
@@ -102,7 +106,7 @@ std::vector<std::uint32_t> sort_passes(std::span<const PassNode> passes, const E
             ready.push(pass);
         }
     }
-    std::vector<std::uint32_t> order;
+    Indices order(memory);
     while (!ready.empty()) {
         order.push_back(ready.top());
         ready.pop();
@@ -126,15 +130,14 @@ VkAccessFlags2 Use::write_access() const {
                            VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT);
 }
 
-std::vector<std::uint32_t> schedule(std::span<const PassNode> passes,
-                                    std::span<const ResourceNode> resources) {
-    const Edges edges = derive_edges(passes, resources);
-    std::vector<std::uint32_t> order = sort_passes(passes, edges);
+Indices schedule(std::span<const PassNode> passes, std::span<const ResourceNode> resources, Memory memory) {
+    const Edges edges = derive_edges(passes, resources, memory);
+    Indices order = sort_passes(passes, edges, memory);
 
     const auto outlives_frame = [&](const Use& use) {
         return use.writes() && resources[use.resource].imported;
     };
-    std::vector<bool> needed(passes.size());
+    std::pmr::vector<bool> needed(passes.size(), memory);
     for (const std::uint32_t pass : std::views::reverse(order)) {
         if (needed[pass] || passes[pass].keep || std::ranges::any_of(passes[pass].uses, outlives_frame)) {
             needed[pass] = true;
@@ -147,11 +150,11 @@ std::vector<std::uint32_t> schedule(std::span<const PassNode> passes,
     return order;
 }
 
-std::vector<bool> find_transfer_passes(std::span<const PassNode> passes,
-                                       std::span<const ResourceNode> resources,
-                                       std::span<const std::uint32_t> order) {
-    std::vector<bool> on_transfer(passes.size());
-    std::vector<bool> touched(resources.size());
+std::pmr::vector<bool> find_transfer_passes(std::span<const PassNode> passes,
+                                            std::span<const ResourceNode> resources,
+                                            std::span<const std::uint32_t> order, Memory memory) {
+    std::pmr::vector<bool> on_transfer(passes.size(), memory);
+    std::pmr::vector<bool> touched(resources.size(), memory);
     const auto is_fresh = [&](const Use& use) {
         return resources[use.resource].imported && !resources[use.resource].has_contents &&
                !touched[use.resource];

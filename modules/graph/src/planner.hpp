@@ -2,10 +2,14 @@
 
 #include "tessera/graph/pass.hpp"
 
+#include <memory_resource>
 #include <optional>
 
 /// The graph's decisions, as functions from plain data to plain data.
 namespace tessera::graph {
+
+/// Where results and temporaries are put.
+using Memory = std::pmr::polymorphic_allocator<>;
 
 struct Use {
     std::uint32_t resource = 0;
@@ -17,29 +21,30 @@ struct Use {
 };
 
 struct PassNode {
-    std::string name;
-    std::vector<Use> uses; ///< one for each resource
-    std::vector<std::uint32_t> after;
+    std::pmr::string name;
+    std::pmr::vector<Use> uses; ///< one for each resource
+    std::pmr::vector<std::uint32_t> after;
     bool keep = false;
     bool is_upload = false;
 };
 
 struct ResourceNode {
-    std::string name;
+    std::pmr::string name;
     bool imported = false;
     bool has_contents = false; ///< before the frame begins
 };
 
 /// The passes that must run, in an order that respects every dependency and otherwise follows their
 /// declaration. Throws for a cycle or for a read of something never written.
-[[nodiscard]] std::vector<std::uint32_t> schedule(std::span<const PassNode> passes,
-                                                  std::span<const ResourceNode> resources);
+[[nodiscard]] std::pmr::vector<std::uint32_t>
+schedule(std::span<const PassNode> passes, std::span<const ResourceNode> resources, Memory memory = {});
 
 /// For each pass, whether it can run on a transfer queue: it uploads to imported resources that the main
 /// queue has never touched, so it has nothing to wait for.
-[[nodiscard]] std::vector<bool> find_transfer_passes(std::span<const PassNode> passes,
-                                                     std::span<const ResourceNode> resources,
-                                                     std::span<const std::uint32_t> order);
+[[nodiscard]] std::pmr::vector<bool> find_transfer_passes(std::span<const PassNode> passes,
+                                                          std::span<const ResourceNode> resources,
+                                                          std::span<const std::uint32_t> order,
+                                                          Memory memory = {});
 
 struct Barrier {
     VkPipelineStageFlags2 source_stages = 0;

@@ -21,24 +21,24 @@ bool interchangeable(const gpu::ImageDesc& a, const gpu::ImageDesc& b) {
 
 } // namespace
 
-gpu::Buffer Pool::take(const gpu::BufferDesc& desc) {
-    const std::uint64_t size = size_class(desc.size);
+gpu::Buffer Pool::take(std::string_view name, std::uint64_t least_size, gpu::Memory memory) {
+    const std::uint64_t size = size_class(least_size);
     Entry<gpu::Buffer>* best = nullptr;
     for (Entry<gpu::Buffer>& entry : buffers_) {
         const gpu::Buffer& buffer = entry.resource;
         const bool fits =
-            buffer.desc().memory == desc.memory && buffer.size() >= size && buffer.size() <= 2 * size;
+            buffer.desc().memory == memory && buffer.size() >= size && buffer.size() <= 2 * size;
         if (entry.taken || !fits || (best != nullptr && best->resource.size() <= buffer.size())) {
             continue;
         }
-        if (desc.memory == gpu::Memory::device ||
+        if (memory == gpu::Memory::device ||
             (!buffer.is_shared() && device_.is_done(buffer.sync().last_use))) {
             best = &entry;
         }
     }
     return best != nullptr
                ? best->take()
-               : buffers_.emplace_back(gpu::Buffer(device_, {desc.name, size, desc.memory})).resource;
+               : buffers_.emplace_back(gpu::Buffer(device_, {std::string(name), size, memory})).resource;
 }
 
 gpu::Image Pool::take(const gpu::ImageDesc& desc) {

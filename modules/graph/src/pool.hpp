@@ -11,7 +11,7 @@ public:
 
     /// Something that fits and is not taken. Mapped memory must also be finished with, by the GPU and by
     /// whoever was reading it back.
-    [[nodiscard]] gpu::Buffer take(const gpu::BufferDesc& desc);
+    [[nodiscard]] gpu::Buffer take(std::string_view name, std::uint64_t least_size, gpu::Memory memory);
     [[nodiscard]] gpu::Image take(const gpu::ImageDesc& desc);
     /// Lets later passes of the same frame have it.
     void give_back(const gpu::SyncState& resource);

@@ -20,7 +20,7 @@ Staging stage(Frame& frame, Pool& pool, std::uint64_t size) {
     constexpr std::uint64_t block_size = 256U << 10U;
     constexpr std::uint64_t alignment = 64;
     if (frame.staging.empty() || frame.staging_used + size > frame.staging.back().size()) {
-        frame.staging.push_back(pool.take({"staging", std::max(size, block_size), gpu::Memory::upload}));
+        frame.staging.push_back(pool.take("staging", std::max(size, block_size), gpu::Memory::upload));
         frame.staging_used = 0;
     }
     const std::uint64_t offset = frame.staging_used;
@@ -50,7 +50,8 @@ VkBufferImageCopy first_mip_region(const gpu::Image& image, std::uint64_t buffer
 
 template <typename ResourceId>
 Pass add_writer(Graph& graph, const Frame& frame, std::string_view verb, ResourceId target) {
-    return graph.add_pass(fmt::format("{} {}", verb, frame.nodes[frame.index_of(target)].name))
+    std::pmr::string name(verb, graph.memory());
+    return graph.add_pass(name.append(" ").append(frame.nodes[frame.index_of(target)].name))
         .uses(target, copy_destination);
 }
 
@@ -63,7 +64,7 @@ void show_to_host(Graph& graph, BufferId buffer) {
 } // namespace
 
 std::span<std::byte> Graph::upload(BufferId buffer, std::span<const ByteRange> ranges) {
-    std::vector<VkBufferCopy> regions;
+    std::pmr::vector<VkBufferCopy> regions(memory());
     std::uint64_t total = 0;
     for (const ByteRange& range : ranges) {
         check_range(impl_->frame, buffer, range);
@@ -81,10 +82,11 @@ std::span<std::byte> Graph::upload(BufferId buffer, std::span<const ByteRange> r
     for (VkBufferCopy& region : regions) {
         region.srcOffset += staging.offset;
     }
-    add_writer(*this, impl_->frame, "upload", buffer).run([=](const Recorder& recorder) {
-        vkCmdCopyBuffer(recorder.handle(), staging.buffer, recorder.buffer(buffer).handle(),
-                        static_cast<std::uint32_t>(regions.size()), regions.data());
-    });
+    add_writer(*this, impl_->frame, "upload", buffer)
+        .run([=, regions = std::move(regions)](const Recorder& recorder) {
+            vkCmdCopyBuffer(recorder.handle(), staging.buffer, recorder.buffer(buffer).handle(),
+                            static_cast<std::uint32_t>(regions.size()), regions.data());
+        });
     impl_->frame.passes.back().is_upload = true;
     return staging.bytes;
 }
@@ -100,11 +102,11 @@ std::span<std::byte> Graph::upload(ImageId image) {
     return staging.bytes;
 }
 
-BufferId Graph::upload_bytes(std::string name, std::span<const std::byte> bytes) {
+BufferId Graph::upload_bytes(std::string_view name, std::span<const std::byte> bytes) {
     if (bytes.empty()) {
         return {};
     }
-    const BufferId buffer = create_buffer(std::move(name), bytes.size());
+    const BufferId buffer = create_buffer(name, bytes.size());
     std::ranges::copy(bytes, upload(buffer, {0, bytes.size()}).begin());
     return buffer;
 }
@@ -127,7 +129,7 @@ void Graph::clear(ImageId image, const vec4& color) {
     });
 }
 
-void Graph::copy(BufferId from, BufferId to, std::vector<VkBufferCopy> regions) {
+void Graph::copy(BufferId from, BufferId to, std::span<const VkBufferCopy> regions) {
     if (regions.empty()) {
         return;
     }
@@ -137,9 +139,10 @@ void Graph::copy(BufferId from, BufferId to, std::vector<VkBufferCopy> regions) 
     }
     add_writer(*this, impl_->frame, "copy to", to)
         .uses(from, copy_source)
-        .run([from, to, regions = std::move(regions)](const Recorder& recorder) {
+        .run([from, to, kept = std::pmr::vector<VkBufferCopy>(regions.begin(), regions.end(), memory())](
+                 const Recorder& recorder) {
             vkCmdCopyBuffer(recorder.handle(), recorder.buffer(from).handle(), recorder.buffer(to).handle(),
-                            static_cast<std::uint32_t>(regions.size()), regions.data());
+                            static_cast<std::uint32_t>(kept.size()), kept.data());
         });
 }
 
@@ -158,7 +161,7 @@ void Graph::copy(ImageId from, ImageId to, uvec2 offset) {
 }
 
 Readback Graph::read_back(BufferId buffer, ByteRange range) {
-    const gpu::Buffer host = impl_->pool.take({"host", range.size, gpu::Memory::readback});
+    const gpu::Buffer host = impl_->pool.take("host", range.size, gpu::Memory::readback);
     copy(buffer, import(host), {{range.offset, 0, range.size}});
     show_to_host(*this, import(host));
     return {device(), host, range.size};
@@ -166,7 +169,7 @@ Readback Graph::read_back(BufferId buffer, ByteRange range) {
 
 Readback Graph::read_back(ImageId image) {
     const std::uint64_t size = first_mip_bytes(desc(image));
-    const gpu::Buffer host = impl_->pool.take({"host", size, gpu::Memory::readback});
+    const gpu::Buffer host = impl_->pool.take("host", size, gpu::Memory::readback);
     const BufferId target = import(host);
     add_writer(*this, impl_->frame, "copy to", target)
         .uses(image, copy_source)

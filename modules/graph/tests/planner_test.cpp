@@ -33,7 +33,7 @@ Use modifies(Name resource) {
 std::vector<std::string> order_of(const std::vector<PassNode>& passes) {
     std::vector<std::string> names;
     for (const std::uint32_t pass : schedule(passes, resources)) {
-        names.push_back(passes[pass].name);
+        names.emplace_back(passes[pass].name);
     }
     return names;
 }

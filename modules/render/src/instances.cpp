@@ -173,7 +173,8 @@ SceneBuffers import_scene(graph::Graph& graph, Store& store, const Registry<Geom
     const InstanceSet::Impl* retained = frame.instances != nullptr ? &frame.instances->impl() : nullptr;
     SceneBuffers scene{.geometries = graph.import(store.geometries.table()),
                        .words = graph.import(store.geometries.words()),
-                       .materials = graph.import(store.materials.buffer())};
+                       .materials = graph.import(store.materials.buffer()),
+                       .shown = frame.shown};
     if (retained != nullptr) {
         scene.retained = graph.import(retained->table.buffer());
         scene.retained_count = static_cast<std::uint32_t>(retained->table.size());

@@ -164,6 +164,33 @@ TEST_F(Queue, MeshesAreLitAndShadowedLikeTheScene) {
     EXPECT_LT(commanded.at({44, 44}).g, 0.1F);
 }
 
+TEST_F(Queue, AMeshDrawnApartCastsShadowsOnTheSceneAndReceivesItsShadows) {
+    const MeshCommand plate{
+        .geometry = square, .material = matte(red), .transform = behind_pixels({vec2(16), vec2(24)}, 0.5F)};
+    add_wall(matte());
+    add(shapes::quad(), matte(), behind_pixels({vec2(4), vec2(8)}, 1.5F));
+    add_sun({1, -1, -2}, pi, true);
+    queue.add(plate);
+    const Image expected = with_scene();
+    ASSERT_GT(expected.at({34, 34}).r, 0.5F);
+    ASSERT_LT(expected.at({24, 24}).r, 0.1F); // on the plate
+    ASSERT_LT(expected.at({44, 44}).r, 0.1F); // on the wall
+
+    std::array<MeshCommand, 5> ways{plate, plate, plate, plate, plate};
+    ways[0].batched = false;
+    ways[1].depth_test = false;
+    ways[2].depth_write = false;
+    ways[3].order.global_z = 1;
+    for (const MeshCommand& mesh : ways) {
+        queue.clear();
+        queue.push(GroupCommand{.scissor = &mesh == &ways[4] ? std::optional(whole) : std::nullopt,
+                                .order = {.is_3d = true}});
+        queue.add(mesh);
+        queue.pop();
+        EXPECT_EQ(count_different(with_scene(), expected, 0.01F), 0) << &mesh - ways.data();
+    }
+}
+
 TEST_F(Queue, AMeshSetsItsOwnDepthAndCullState) {
     add_wall(unlit(red), 1);
     MeshCommand mesh{.geometry = square, .material = unlit(green)};

@@ -74,6 +74,8 @@ struct SelectArguments {
     SlotPtr slots;
     uint slot_capacity;
     uint group_count;
+    uvec2 shown_draws; ///< the first and the end, of the packet; shadow maps have all
+    uint shows_retained;
 };
 
 const uint pyramid_from_visibility = 1;

@@ -39,6 +39,12 @@ Selection select_levels(Geometry geometry, vec2 range) {
                      geometry.material);
 }
 
+bool is_shown(uint index) {
+    uint draw = index - args.scene.retained_count;
+    return index < args.scene.retained_count ? args.shows_retained != 0
+                                             : draw >= args.shown_draws.x && draw < args.shown_draws.y;
+}
+
 Selection select_instance(uint index, View view) {
     const Selection nothing = Selection(0, 0, 0);
     if (index >= args.scene.instance_count) {
@@ -46,7 +52,7 @@ Selection select_instance(uint index, View view) {
     }
     Instance instance = load_instance(args.scene, index);
     if (instance.geometry == no_index ||
-        (has_option(select_shadows) && (instance.flags & instance_casts_shadows) == 0)) {
+        (has_option(select_shadows) ? (instance.flags & instance_casts_shadows) == 0 : !is_shown(index))) {
         return nothing;
     }
     Geometry geometry = args.scene.geometries.at[instance.geometry];

@@ -15,6 +15,7 @@ struct SceneBuffers {
     graph::BufferId materials;
     std::uint32_t retained_count = 0;
     std::uint32_t instance_count = 0;
+    Shown shown;
     Bounds bounds;
     /// Equal from frame to frame only if nothing in the scene changed; 0 if that cannot be known.
     std::uint64_t version = 0;
@@ -38,9 +39,9 @@ struct PassContext {
     bool statistics = false;
 
     /// A pass whose shaders read the scene.
-    [[nodiscard]] graph::Pass add_scene_pass(std::string name,
+    [[nodiscard]] graph::Pass add_scene_pass(std::string_view name,
                                              graph::Shaders shaders = graph::Shaders::compute) const {
-        return graph.add_pass(std::move(name), shaders)
+        return graph.add_pass(name, shaders)
             .reads(scene.retained, scene.packet, scene.geometries, scene.words, scene.materials);
     }
 

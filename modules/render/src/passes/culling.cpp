@@ -75,14 +75,16 @@ Candidates add_selection_passes(PassContext& context, const Views& views, std::u
         const graph::Pass step = context.add_scene_pass(candidates.pass_name("cull instances"));
         step.reads(views.buffer).writes(candidates.slots).modifies(counters);
         step.run([=, scene = context.scene, view_buffer = views.buffer](const Recorder& pass) {
-            const shader::SelectArguments arguments{.scene = scene.addresses(pass),
-                                                    .views = pass.address(view_buffer),
-                                                    .group_totals = pass.address(totals),
-                                                    .counter = pass.address(counters) +
-                                                               Counters::offset(candidates.slot_counter),
-                                                    .slots = pass.address(candidates.slots),
-                                                    .slot_capacity = capacity,
-                                                    .group_count = groups.x * groups.y};
+            const shader::SelectArguments arguments{
+                .scene = scene.addresses(pass),
+                .views = pass.address(view_buffer),
+                .group_totals = pass.address(totals),
+                .counter = pass.address(counters) + Counters::offset(candidates.slot_counter),
+                .slots = pass.address(candidates.slots),
+                .slot_capacity = capacity,
+                .group_count = groups.x * groups.y,
+                .shown_draws = {scene.shown.first_draw, scene.shown.end_draw},
+                .shows_retained = when(scene.shown.instances, 1)};
             pass.dispatch(kernel, arguments, step_groups);
         });
         return step;

@@ -104,12 +104,12 @@ struct DrawRecorder {
 
 } // namespace
 
-void add_hardware_pass(graph::Graph& graph, std::string name, const QueueBuffers& buffers,
-                       const Attachments& attachments, std::vector<HardwareDraw> draws) {
+void add_hardware_pass(graph::Graph& graph, std::string_view name, const QueueBuffers& buffers,
+                       const Attachments& attachments, std::pmr::vector<HardwareDraw> draws) {
     if (attachments.clear_depth) {
         clear_depth(graph, attachments.depth);
     }
-    const graph::Pass step = buffers.add_pass(graph, std::move(name), graph::Shaders::graphics)
+    const graph::Pass step = buffers.add_pass(graph, name, graph::Shaders::graphics)
                                  .uses(buffers.bytes, vertex_input)
                                  .uses(attachments.color, blended)
                                  .uses(attachments.depth, depth_tested);

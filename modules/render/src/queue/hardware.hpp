@@ -34,7 +34,7 @@ struct Attachments {
 };
 
 /// `buffers`, and what the draws point to, must live until the graph is submitted.
-void add_hardware_pass(graph::Graph& graph, std::string name, const QueueBuffers& buffers,
-                       const Attachments& attachments, std::vector<HardwareDraw> draws);
+void add_hardware_pass(graph::Graph& graph, std::string_view name, const QueueBuffers& buffers,
+                       const Attachments& attachments, std::pmr::vector<HardwareDraw> draws);
 
 } // namespace tessera::render

@@ -29,6 +29,8 @@ void Layers::begin(bool wait) {
     wait_ = wait;
     targets_used_ = distances_used_ = 0;
     draws_.clear();
+    casters_.clear();
+    shares_shadows_ = false;
 }
 
 void Layers::end() {
@@ -65,12 +67,20 @@ const MaterialInstance* Layers::with_culling(const MaterialInstance& material, b
     return twin.material.get();
 }
 
-void Layers::add(const MeshCommand& mesh) {
+Draw Layers::draw_of(const MeshCommand& mesh) {
     const MaterialInstance& material = *(mesh.material ? mesh.material : mesh.geometry->material());
     renderer_.resources().store()->check_owns(mesh.geometry->store(), "geometry");
     renderer_.resources().store()->check_owns(material.store(), "material instance");
-    draws_.push_back({mesh.geometry->handle(), mesh.transform,
-                      mesh.cull_back_faces ? with_culling(material, *mesh.cull_back_faces) : &material});
+    return {mesh.geometry->handle(), mesh.transform,
+            mesh.cull_back_faces ? with_culling(material, *mesh.cull_back_faces) : &material};
+}
+
+void Layers::add(const MeshCommand& mesh) {
+    draws_.push_back(draw_of(mesh));
+}
+
+void Layers::add_caster(const MeshCommand& mesh) {
+    casters_.push_back(draw_of(mesh));
 }
 
 Picture Layers::draw(Target& target, bool with_distances) {
@@ -101,12 +111,25 @@ Picture Layers::draw_scene(Target& target, const Frame& scene, bool bare, bool w
         frame_.views.front().background.color = vec4(0);
     }
     draws_.insert(draws_.begin(), scene.packet.draws.begin(), scene.packet.draws.end()); // keeps their ids
+    const auto casts = [](const PlacedLight& placed) { return placed.light.casts_shadows; };
+    shares_shadows_ =
+        !casters_.empty() && scene.settings.shadows && std::ranges::any_of(scene.lighting.lights, casts);
+    if (shares_shadows_) {
+        frame_.shown.end_draw = static_cast<std::uint32_t>(draws_.size());
+        draws_.insert(draws_.end(), casters_.begin(), casters_.end());
+        casters_ = draws_;
+    }
     return draw(target, with_distances);
 }
 
 Picture Layers::draw_apart(uvec2 size, const Frame& scene, bool with_distances) {
     frame_ = scene;
-    frame_.instances = nullptr;
+    frame_.shown = {.instances = false, .end_draw = static_cast<std::uint32_t>(draws_.size())};
+    if (shares_shadows_) {
+        draws_.insert(draws_.end(), casters_.begin(), casters_.end()); // casting one twice does no harm
+    } else {
+        frame_.instances = nullptr;
+    }
     for (View& view : frame_.views) {
         view = {view.viewpoint, view.viewport};
     }

@@ -36,9 +36,12 @@ public:
     void begin(bool wait);
     /// Adds to the next picture.
     void add(const MeshCommand& mesh);
+    /// Adds a mesh that will be drawn apart to what casts shadows. Call it before draw_scene().
+    void add_caster(const MeshCommand& mesh);
     /// `bare` leaves out the first view's background colour, for what lies behind to show.
     [[nodiscard]] Picture draw_scene(Target& target, const Frame& scene, bool bare, bool with_distances);
-    /// Draws the meshes with the scene's views, lights and settings, but without its contents.
+    /// Draws the meshes with the scene's views, lights and settings. After draw_scene(), they are in its
+    /// shadows.
     [[nodiscard]] Picture draw_apart(uvec2 size, const Frame& scene, bool with_distances);
     /// Releases what the frame did not use.
     void end();
@@ -50,12 +53,15 @@ private:
     };
 
     [[nodiscard]] const MaterialInstance* with_culling(const MaterialInstance& material, bool cull);
+    [[nodiscard]] Draw draw_of(const MeshCommand& mesh);
     [[nodiscard]] Picture draw(Target& target, bool with_distances);
 
     Renderer& renderer_;
     bool wait_ = true;
     Frame frame_;
     std::vector<Draw> draws_;
+    std::vector<Draw> casters_; ///< meshes that are drawn apart, and after draw_scene() all that it drew
+    bool shares_shadows_ = false;
     std::deque<Target> targets_;
     std::deque<gpu::Image> distances_;
     std::size_t targets_used_ = 0;

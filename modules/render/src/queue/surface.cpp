@@ -28,11 +28,24 @@ void Surface::start_from(graph::ImageId image) {
     image_holds_ = shader::holds_straight;
 }
 
-std::string Surface::rename(std::string name) {
+void Surface::end_run() {
     if (!items_.empty() || !draws_.empty()) {
         settle();
     }
-    return std::exchange(name_, std::move(name));
+}
+
+void Surface::enter_group(std::string_view name) {
+    if (!name.empty()) {
+        end_run();
+        name_.append("/").append(name);
+    }
+}
+
+void Surface::leave_group(std::string_view name) {
+    if (!name.empty()) {
+        end_run();
+        name_.resize(name_.size() - name.size() - 1);
+    }
 }
 
 void Surface::add(ItemRange items) {
@@ -78,8 +91,8 @@ void Surface::flush_draws() {
     }
     const bool first = !depth_;
     depth_ = first ? create_image("2D depth", CustomContext::depth_format) : depth_;
-    add_hardware_pass(context_.graph, name_, context_.buffers, {image_, depth_, first},
-                      std::exchange(draws_, {}));
+    add_hardware_pass(context_.graph, name_, context_.buffers, {image_, depth_, first}, std::move(draws_));
+    draws_.clear();
 }
 
 void Surface::flush_items(graph::ImageId target, std::uint32_t target_holds) {
@@ -126,7 +139,7 @@ graph::ImageId Surface::snapshot() {
 void Surface::apply_stencil(graph::ImageId before, Surface& stencil, const GroupCommand& group) {
     const graph::ImageId target = settle();
     const graph::ImageId shape = stencil.settle();
-    context_.graph.add_pass(name_ + " stencil")
+    context_.graph.add_pass(std::pmr::string(name_, context_.graph.memory()).append(" stencil"))
         .reads(shape, before)
         .modifies(target)
         .run([=, size = size_,

@@ -29,9 +29,9 @@ public:
 
     /// Starts from the picture in an image with straight alpha, in place of the background.
     void start_from(graph::ImageId image);
-    /// Names the passes from here on, and returns the name that they had.
-    std::string rename(std::string name);
-    [[nodiscard]] const std::string& name() const { return name_; }
+    /// The passes between these two calls have the group's name added to theirs.
+    void enter_group(std::string_view name);
+    void leave_group(std::string_view name);
 
     void add(ItemRange items);
     void add(HardwareDraw draw);
@@ -47,19 +47,20 @@ private:
     /// Adds what is pending, and returns the working image.
     graph::ImageId settle();
     [[nodiscard]] graph::ImageId create_image(const char* name, VkFormat format) const;
+    void end_run();
     void flush_draws();
     void flush_items(graph::ImageId target, std::uint32_t target_holds);
 
     const SurfaceContext& context_;
     uvec2 size_;
     vec4 background_;
-    std::string name_ = "queue";
+    std::pmr::string name_{"queue", context_.graph.memory()};
     graph::ImageId image_;
     std::uint32_t image_holds_ = shader::holds_nothing;
     graph::ImageId depth_;
     // At most one of these is not empty.
-    std::vector<ItemRange> items_;
-    std::vector<HardwareDraw> draws_;
+    std::pmr::vector<ItemRange> items_{context_.graph.memory()};
+    std::pmr::vector<HardwareDraw> draws_{context_.graph.memory()};
 };
 
 } // namespace tessera::render

@@ -51,8 +51,8 @@ void add_conversion(graph::Graph& graph, const Store& store, const Texture& text
 
 } // namespace
 
-graph::Pass QueueBuffers::add_pass(graph::Graph& graph, std::string name, graph::Shaders shaders) const {
-    const graph::Pass pass = graph.add_pass(std::move(name), shaders).reads(items, vertices, paints, bytes);
+graph::Pass QueueBuffers::add_pass(graph::Graph& graph, std::string_view name, graph::Shaders shaders) const {
+    const graph::Pass pass = graph.add_pass(name, shaders).reads(items, vertices, paints, bytes);
     for (const graph::ImageId texture : textures) {
         pass.reads(texture);
     }

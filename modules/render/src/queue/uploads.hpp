@@ -14,7 +14,8 @@ struct QueueBuffers {
     graph::BufferId bytes;
     std::vector<graph::ImageId> textures;
 
-    [[nodiscard]] graph::Pass add_pass(graph::Graph& graph, std::string name, graph::Shaders shaders) const;
+    [[nodiscard]] graph::Pass add_pass(graph::Graph& graph, std::string_view name,
+                                       graph::Shaders shaders) const;
 };
 
 /// Keeps what queues draw from on the GPU.

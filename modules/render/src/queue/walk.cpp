@@ -19,6 +19,9 @@ bool has_own_state(const MeshCommand& mesh) {
     return !mesh.batched || !mesh.depth_test || !mesh.depth_write;
 }
 
+/// How far the meshes of a group take part in the scene.
+enum class Bond : std::uint8_t { none, shadows, whole };
+
 /// Turns the groups that draw into one target into passes.
 class Walk {
 public:
@@ -40,7 +43,7 @@ public:
     void run(std::uint32_t index) {
         const Group& group = recording_.groups[index];
         const bool shows_scene = index == 0 && !scene_.views.empty();
-        sort(index, shows_scene);
+        sort(index, shows_scene ? Bond::whole : Bond::none);
         const std::span<const Place> order = shop_.orders[index];
         const auto behind = static_cast<std::size_t>(std::ranges::count(order, Part::behind, &Place::part));
         const bool bare = behind > 0 || group.desc.background.a > 0;
@@ -70,7 +73,7 @@ public:
 
 private:
     /// Orders a group and those in it, and hands the scene the meshes that can join it.
-    void sort(std::uint32_t index, bool joins_scene) {
+    void sort(std::uint32_t index, Bond bond) {
         const Group& group = recording_.groups[index];
         std::vector<Place>& order = shop_.orders[index];
         order.clear();
@@ -79,36 +82,40 @@ private:
             const float key =
                 part == Part::transparent ? -lens_.distance_to(command.center) : command.order.global_z;
             order.push_back({part, std::isnan(key) ? 0 : key, static_cast<std::uint32_t>(order.size())});
-            survey(command, joins_scene && command.tests_depth());
+            survey(command, command.tests_depth() ? bond : std::min(bond, Bond::shadows));
         }
         if (!std::ranges::is_sorted(order, std::less())) {
             std::ranges::sort(order, std::less());
         }
         if (group.desc.stencil != Stencil::none) {
-            sort(index + 1, false);
+            sort(index + 1, Bond::none);
         }
     }
 
-    void survey(const Command& command, bool joins_scene) {
+    void survey(const Command& command, Bond bond) {
         if (command.kind == Kind::group) {
             const GroupCommand& desc = recording_.groups[command.first].desc;
             if (desc.target == nullptr) {
-                sort(command.first, joins_scene && !desc.scissor && desc.stencil == Stencil::none);
+                const bool clips = desc.scissor || desc.stencil != Stencil::none;
+                sort(command.first, clips ? std::min(bond, Bond::shadows) : bond);
             }
         } else if ((command.order.is_3d || command.kind == Kind::mesh) && scene_.views.empty()) {
             throw Error("a queue with 3D commands needs a frame with a view to see them through");
-        } else if (command.kind == Kind::mesh && joins_scene &&
+        } else if (command.kind == Kind::mesh && bond == Bond::whole &&
                    !has_own_state(recording_.meshes[command.first])) {
             shop_.layers.add(recording_.meshes[command.first]);
             shop_.in_scene[command.first] = true;
         } else {
             needs_depth_ = needs_depth_ || command.tests_depth();
+            if (command.kind == Kind::mesh && bond != Bond::none) {
+                shop_.layers.add_caster(recording_.meshes[command.first]);
+            }
         }
     }
 
     void draw_group(Surface& surface, std::uint32_t index) {
         const Group& group = recording_.groups[index];
-        const std::string outer = group.name.empty() ? "" : surface.rename(surface.name() + "/" + group.name);
+        surface.enter_group(group.name);
         const graph::ImageId before =
             group.desc.stencil != Stencil::none ? surface.snapshot() : graph::ImageId{};
         draw_commands(surface, group, shop_.orders[index]);
@@ -117,9 +124,7 @@ private:
             draw_group(stencil, index + 1);
             surface.apply_stencil(before, stencil, group.desc);
         }
-        if (!group.name.empty()) {
-            surface.rename(outer);
-        }
+        surface.leave_group(group.name);
     }
 
     void draw_commands(Surface& surface, const Group& group, std::span<const Place> order) {

@@ -118,7 +118,7 @@ void GeometryPool::repack(graph::Graph& graph) {
         table_.edit(index).first_word = static_cast<std::uint32_t>(end_);
         end_ += entry.size;
     }
-    graph.copy(graph.import(words_), graph.import(packed), std::move(moves));
+    graph.copy(graph.import(words_), graph.import(packed), moves);
     words_ = live_words_ > 0 ? packed : gpu::Buffer();
 }
 
@@ -158,7 +158,7 @@ bool GeometryPool::flush(graph::Graph& graph) {
             staging = staging.subspan(bytes(index));
         }
     }
-    graph.copy(words, words, std::move(copies));
+    graph.copy(words, words, copies);
     return table_.flush(graph);
 }
 

@@ -7,13 +7,25 @@
 
 namespace tessera {
 
+namespace detail {
+void run_ranges(std::size_t count, std::size_t grain,
+                const std::function<void(std::size_t, std::size_t)>& body);
+}
+
 /// Calls `body(begin, end)` on all cores, for ranges of about `grain` items or more that cover [0, count).
 /// An exception from `body` cancels the remaining ranges and is rethrown here.
-void parallel_ranges(std::size_t count, std::size_t grain,
-                     const std::function<void(std::size_t begin, std::size_t end)>& body);
+void parallel_ranges(std::size_t count, std::size_t grain, const auto& body) {
+    detail::run_ranges(count, grain, std::cref(body)); // a copy would be put on the heap
+}
 
-/// The same, for items that are each worth a task of their own.
-void parallel_for(std::size_t count, const std::function<void(std::size_t index)>& body);
+/// Calls `body(index)` likewise, for items that are each worth a task of their own.
+void parallel_for(std::size_t count, const auto& body) {
+    parallel_ranges(count, 1, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            body(index);
+        }
+    });
+}
 
 /// Sets a flag that other threads may be setting too. It reads first, so that they do not fight over its
 /// cache line once it is set.

@@ -36,7 +36,7 @@ public:
     void restore_bindings() const;
 
     /// Labels show in frame debuggers and validation messages.
-    void begin_label(const std::string& name) const;
+    void begin_label(const char* name) const;
     void end_label() const;
 
 private:

@@ -2,6 +2,7 @@
 
 #include "tessera/graph/pass.hpp"
 
+#include <memory_resource>
 #include <optional>
 #include <ranges>
 
@@ -73,9 +74,12 @@ public:
     Graph& operator=(const Graph&) = delete;
 
     [[nodiscard]] const gpu::Device& device() const;
+    /// For what is needed until the frame is submitted, such as a list that a pass captures. All of it is
+    /// reused by the next frame, so whatever lives in it must be gone by then.
+    [[nodiscard]] std::pmr::memory_resource* memory();
 
     /// Transient resources: undefined until written, and returned to a pool after their last use.
-    [[nodiscard]] BufferId create_buffer(std::string name, std::uint64_t size);
+    [[nodiscard]] BufferId create_buffer(std::string_view name, std::uint64_t size);
     /// The usage flags come from the passes.
     [[nodiscard]] ImageId create_image(gpu::ImageDesc desc);
     /// Resources that outlive the frame. Importing one twice gives the same id, and an empty one no id.
@@ -83,7 +87,7 @@ public:
     [[nodiscard]] ImageId import(const gpu::Image& image);
     [[nodiscard]] const gpu::ImageDesc& desc(ImageId image) const;
 
-    [[nodiscard]] Pass add_pass(std::string name, Shaders shaders = Shaders::compute);
+    [[nodiscard]] Pass add_pass(std::string_view name, Shaders shaders = Shaders::compute);
 
     /// Adds a pass that copies from staging memory, which is returned for the caller to fill before
     /// submit(), one range after the other. A resource's first contents go by the transfer queue if the
@@ -96,13 +100,16 @@ public:
     [[nodiscard]] std::span<std::byte> upload(ImageId image);
     /// A transient buffer that holds a copy of `items`, or no id if there are none.
     template <std::ranges::contiguous_range Items>
-    [[nodiscard]] BufferId upload(std::string name, const Items& items) {
-        return upload_bytes(std::move(name), std::as_bytes(std::span(items)));
+    [[nodiscard]] BufferId upload(std::string_view name, const Items& items) {
+        return upload_bytes(name, std::as_bytes(std::span(items)));
     }
 
     void fill(BufferId buffer, std::uint32_t word);
     void clear(ImageId image, const vec4& color);
-    void copy(BufferId from, BufferId to, std::vector<VkBufferCopy> regions);
+    void copy(BufferId from, BufferId to, std::span<const VkBufferCopy> regions);
+    void copy(BufferId from, BufferId to, std::initializer_list<VkBufferCopy> regions) {
+        copy(from, to, std::span(regions));
+    }
     /// Fills the first mip of `to` from the part of `from` that starts at `offset`.
     void copy(ImageId from, ImageId to, uvec2 offset = uvec2(0));
 
@@ -125,7 +132,7 @@ public:
     void discard();
 
 private:
-    [[nodiscard]] BufferId upload_bytes(std::string name, std::span<const std::byte> bytes);
+    [[nodiscard]] BufferId upload_bytes(std::string_view name, std::span<const std::byte> bytes);
 
     struct Impl;
     std::unique_ptr<Impl> impl_;

@@ -106,13 +106,32 @@ public:
     /// Runs the pass even though nothing uses what it writes. Writing an imported resource does that too.
     Pass keep() const;
 
-    /// Called once the pass is known to run, before any pass is recorded.
-    Pass before_recording(std::function<void()> hook) const;
-    Pass after_submission(std::function<void(gpu::Ticket)> hook) const;
-    /// `record` is called during Graph::submit(), so it should capture by value.
-    PassId run(std::function<void(const Recorder&)> record) const;
+    /// Calls `hook()` once the pass is known to run, before any pass is recorded.
+    Pass before_recording(auto hook) const { return set_before_recording(hold<void()>(std::move(hook))); }
+    /// Calls `hook(gpu::Ticket)`.
+    Pass after_submission(auto hook) const {
+        return set_after_submission(hold<void(gpu::Ticket)>(std::move(hook)));
+    }
+    /// Calls `record(const Recorder&)` during Graph::submit(), so it should capture by value.
+    PassId run(auto record) const { return set_record(hold<void(const Recorder&)>(std::move(record))); }
 
 private:
+    /// Moves a callable into the frame's memory. A std::function keeps a reference without using the heap.
+    template <typename Signature, typename Callable>
+    std::function<Signature> hold(Callable callable) const {
+        auto* held = new (allocate(sizeof(Callable), alignof(Callable))) Callable(std::move(callable));
+        if constexpr (!std::is_trivially_destructible_v<Callable>) {
+            destroy_with_frame(held, [](void* object) { static_cast<Callable*>(object)->~Callable(); });
+        }
+        return std::function<Signature>(std::ref(*held));
+    }
+    [[nodiscard]] void* allocate(std::size_t size, std::size_t alignment) const;
+    void destroy_with_frame(void* object, void (*destroy)(void*)) const;
+
+    Pass set_before_recording(std::function<void()> hook) const;
+    Pass set_after_submission(std::function<void(gpu::Ticket)> hook) const;
+    PassId set_record(std::function<void(const Recorder&)> record) const;
+
     [[nodiscard]] Usage shader_usage(BufferId id, VkAccessFlags2 access) const;
     [[nodiscard]] Usage shader_usage(ImageId id, VkAccessFlags2 access) const;
 

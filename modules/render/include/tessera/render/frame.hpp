@@ -101,6 +101,13 @@ struct RenderPacket {
     dvec3 origin{0}; ///< what the matrices are relative to
 };
 
+/// What of a frame its views see. The rest still casts shadows.
+struct Shown {
+    bool instances = true;
+    std::uint32_t first_draw = 0; ///< of the packet
+    std::uint32_t end_draw = UINT32_MAX;
+};
+
 /// Everything that one picture shows.
 struct Frame {
     InstanceSet* instances = nullptr;
@@ -108,6 +115,7 @@ struct Frame {
     Lighting lighting;
     std::vector<View> views; ///< later ones replace earlier ones where they overlap
     RenderSettings settings;
+    Shown shown;
 };
 
 } // namespace tessera
