@@ -3,6 +3,7 @@
 // All of the public API but windows, which are in tessera/app. A program that needs less compiles faster
 // with the modules' own headers.
 
+#include "tessera/assets/data_image.hpp"
 #include "tessera/assets/shapes.hpp"
 #include "tessera/core/parallel.hpp"
 #include "tessera/draw2d/nodes.hpp"

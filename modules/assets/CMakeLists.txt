@@ -4,6 +4,7 @@ find_package(harfbuzz CONFIG REQUIRED)
 find_package(libdeflate CONFIG REQUIRED)
 find_package(libjpeg-turbo CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
@@ -19,6 +20,7 @@ tessera_add_module(assets
         src/gltf/draco.cpp src/gltf/geometry.cpp src/gltf/gltf.cpp src/gltf/images.cpp src/gltf/lights.cpp
         src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
         src/gltf/node_contents.cpp src/gltf/nodes.cpp src/gltf/skins.cpp
+        src/image/data_image.cpp
         src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp
         src/image/png_decode.cpp src/image/png_encode.cpp src/image/png_rows.cpp src/image/webp.cpp
         src/mesh/mesh.cpp src/mesh/normals.cpp src/mesh/polygon.cpp src/mesh/shapes.cpp src/mesh/tangents.cpp
@@ -32,7 +34,7 @@ tessera_add_module(assets
     PRIVATE
         draco::draco_static # so that only the decoder is linked, and programs start sooner
         libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR
-        simdjson::simdjson WebP::webpdecoder
+        simdjson::simdjson WebP::webpdecoder $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>
         Freetype::Freetype harfbuzz::harfbuzz pugixml::pugixml zstd::libzstd_shared)
 set_source_files_properties(src/font.cpp PROPERTIES
     COMPILE_DEFINITIONS TESSERA_DEFAULT_FONT="${TESSERA_DEFAULT_FONT}")

@@ -3,9 +3,9 @@ find_path(TESSERA_VMA_INCLUDE_DIR vma/vk_mem_alloc.h REQUIRED)
 
 tessera_add_module(gpu
     SOURCES
-        src/adapter.cpp src/bindless.cpp src/buffer.cpp src/commands.cpp src/device.cpp src/diagnosis.cpp
-        src/host_memory.cpp src/image.cpp src/instance.cpp src/pipeline.cpp src/pipeline_cache.cpp src/sampler.cpp
-        src/swapchain.cpp src/timestamps.cpp src/vma.cpp src/vulkan.cpp
+        src/adapter.cpp src/bindless.cpp src/buffer.cpp src/command_buffer.cpp src/commands.cpp src/device.cpp
+        src/diagnosis.cpp src/download.cpp src/host_memory.cpp src/image.cpp src/instance.cpp src/pipeline.cpp
+        src/pipeline_cache.cpp src/sampler.cpp src/swapchain.cpp src/timestamps.cpp src/vma.cpp src/vulkan.cpp
     PUBLIC tessera::core Vulkan::Vulkan
     PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(tessera_gpu SYSTEM PRIVATE ${TESSERA_VMA_INCLUDE_DIR})

@@ -4,7 +4,7 @@ find_library(TESSERA_SHADERC NAMES shaderc_shared shaderc REQUIRED)
 tessera_add_module(render
     SOURCES
         src/frame_driver.cpp src/instances.cpp src/refinement.cpp src/renderer.cpp src/target.cpp
-        src/view_passes.cpp
+        src/capture.cpp src/view_passes.cpp
         src/passes/counters.cpp src/passes/culling.cpp src/passes/filters.cpp src/passes/lights.cpp
         src/passes/pick.cpp src/passes/post.cpp src/passes/raster.cpp src/passes/shading.cpp
         src/passes/debug.cpp src/passes/temporal.cpp src/passes/visibility.cpp
@@ -16,7 +16,7 @@ tessera_add_module(render
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
         src/resources/posing.cpp src/resources/replacing.cpp src/resources/rig.cpp src/resources/thin_clusters.cpp
-        src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
+        src/views/camera.cpp src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
     PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
 target_include_directories(tessera_render PRIVATE shaders)
@@ -39,5 +39,7 @@ tessera_add_tests(render
         tests/output_test.cpp tests/raster_test.cpp tests/resources_test.cpp tests/shadow_test.cpp
         tests/preview_test.cpp
     LIBRARIES tessera_test_render)
+
+tessera_add_tests(capture SOURCES tests/capture_test.cpp LIBRARIES tessera_test_render)
 
 tessera_add_tests(queue SOURCES tests/queue_test.cpp tests/queue_order_test.cpp LIBRARIES tessera_test_render)

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 namespace tessera::gpu {
-namespace {
 
 VmaAllocationCreateInfo allocation_for(Memory memory, std::uint64_t size) {
     if (memory == Memory::device) {
@@ -20,8 +19,6 @@ VmaAllocationCreateInfo allocation_for(Memory memory, std::uint64_t size) {
             .usage = VMA_MEMORY_USAGE_AUTO_PREFER_HOST,
             .requiredFlags = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
 }
-
-} // namespace
 
 struct Buffer::Impl {
     Device device;
@@ -51,6 +48,7 @@ Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{de
 
     const VkExternalMemoryBufferCreateInfo on_host{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
                                                    nullptr, host_memory_handle};
+    const std::array families{context.queue(Queue::main).family, context.queue(Queue::transfer).family};
     const VkBufferCreateInfo info{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .pNext = context.uses_host_memory ? &on_host : nullptr,
@@ -58,7 +56,11 @@ Buffer::Buffer(const Device& device, const BufferDesc& desc) : impl_(new Impl{de
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+        .sharingMode = desc.for_both_queues && device.has_transfer_queue() ? VK_SHARING_MODE_CONCURRENT
+                                                                           : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = families.size(),
+        .pQueueFamilyIndices = families.data()};
     const VmaAllocationCreateInfo allocation = allocation_for(desc.memory, desc.size);
     VmaAllocationInfo allocated{};
     constexpr VkDeviceSize cache_line = 64;

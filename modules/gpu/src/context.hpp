@@ -14,6 +14,8 @@
 
 namespace tessera::gpu {
 
+[[nodiscard]] VmaAllocationCreateInfo allocation_for(Memory memory, std::uint64_t size);
+
 /// All that a Device owns.
 struct Context {
     struct QueueState {
@@ -21,6 +23,15 @@ struct Context {
         VkQueue handle = VK_NULL_HANDLE; ///< null for the transfer queue of a device that has none
         VkSemaphore timeline = VK_NULL_HANDLE;
         Ticket submitted = 0;
+        /// Each submission ends by writing the low bits of its ticket here. Vulkan lets a wait on a lost
+        /// device succeed, and only this then shows that nothing was drawn.
+        VkBuffer receipt_buffer = VK_NULL_HANDLE;
+        const volatile std::uint32_t* receipt = nullptr;
+
+        [[nodiscard]] VkSemaphoreSubmitInfo last_submission() const {
+            return {VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, timeline, submitted,
+                    VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+        }
     };
 
     explicit Context(const DeviceDesc& desc);
@@ -32,6 +43,8 @@ struct Context {
     [[nodiscard]] Ticket completed();
     /// Returns whether the ticket was done in time.
     bool wait(Ticket ticket, std::uint64_t nanoseconds);
+    /// The same on either queue, without collecting. Any thread may call it.
+    bool wait_on(Queue which, Ticket ticket, std::uint64_t nanoseconds);
 
     /// Runs `destroy` once the GPU has finished everything submitted so far.
     void retire(std::function<void()> destroy);
@@ -69,6 +82,7 @@ private:
     void open_device(bool presents);
     void open_queue(QueueState& state);
     void create_allocator();
+    void create_receipt(QueueState& state);
 };
 
 } // namespace tessera::gpu

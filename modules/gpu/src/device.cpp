@@ -20,6 +20,9 @@ Context::Context(const DeviceDesc& desc) : log(desc.log), adapter(choose_adapter
     uses_host_memory = can_use_host_memory(adapter.handle);
     open_device(!desc.surface_extensions.empty());
     create_allocator();
+    for (QueueState& state : queues) {
+        create_receipt(state);
+    }
     bindless.emplace(device);
     pipeline_cache.emplace(device, properties);
 }
@@ -104,6 +107,23 @@ void Context::create_allocator() {
     cleanup.add([this] { vmaDestroyAllocator(allocator); });
 }
 
+void Context::create_receipt(QueueState& state) {
+    const VkExternalMemoryBufferCreateInfo on_host{VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+                                                   nullptr, host_memory_handle};
+    const VkBufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                  .pNext = uses_host_memory ? &on_host : nullptr,
+                                  .size = 4,
+                                  .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    const VmaAllocationCreateInfo wanted = allocation_for(Memory::readback, info.size);
+    VmaAllocation allocation = VK_NULL_HANDLE;
+    VmaAllocationInfo allocated{};
+    check(vmaCreateBuffer(allocator, &info, &wanted, &state.receipt_buffer, &allocation, &allocated),
+          "create a buffer");
+    cleanup.add(
+        [this, &state, allocation] { vmaDestroyBuffer(allocator, state.receipt_buffer, allocation); });
+    state.receipt = new (allocated.pMappedData) std::uint32_t(0);
+}
+
 Ticket Context::completed() {
     Ticket ticket = 0;
     check(vkGetSemaphoreCounterValue(device, queue(Queue::main).timeline, &ticket),
@@ -111,15 +131,23 @@ Ticket Context::completed() {
     return ticket;
 }
 
-bool Context::wait(Ticket ticket, std::uint64_t nanoseconds) {
+bool Context::wait_on(Queue which, Ticket ticket, std::uint64_t nanoseconds) {
     const VkSemaphoreWaitInfo info{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                    .semaphoreCount = 1,
-                                   .pSemaphores = &queue(Queue::main).timeline,
+                                   .pSemaphores = &queue(which).timeline,
                                    .pValues = &ticket};
     const VkResult result = vkWaitSemaphores(device, &info, nanoseconds);
     check(result, "finish the frame");
-    collect();
+    const bool was_run =
+        static_cast<std::int32_t>(*queue(which).receipt - static_cast<std::uint32_t>(ticket)) >= 0;
+    check(result == VK_SUCCESS && !was_run ? VK_ERROR_DEVICE_LOST : VK_SUCCESS, "finish the frame");
     return result == VK_SUCCESS;
+}
+
+bool Context::wait(Ticket ticket, std::uint64_t nanoseconds) {
+    const bool done = wait_on(Queue::main, ticket, nanoseconds);
+    collect();
+    return done;
 }
 
 void Context::retire(std::function<void()> destroy) {

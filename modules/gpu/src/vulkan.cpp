@@ -1,6 +1,6 @@
 #include "vulkan.hpp"
 
-#include "tessera/core/error.hpp"
+#include "tessera/gpu/device.hpp"
 
 #include <fmt/format.h>
 
@@ -27,6 +27,10 @@ std::string describe(VkResult result) {
 } // namespace
 
 void check(VkResult result, std::string_view action) {
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+        result == VK_ERROR_DEVICE_LOST) {
+        throw DeviceError(fmt::format("cannot {}: {}", action, describe(result)));
+    }
     if (result < VK_SUCCESS) {
         throw Error(fmt::format("cannot {}: {}", action, describe(result)));
     }

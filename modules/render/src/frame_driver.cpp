@@ -20,10 +20,15 @@ void add_times(std::vector<graph::PassTime>& totals, const graph::Submission& su
 FrameDriver::FrameDriver(const RendererDesc& desc)
     : store(std::make_shared<Store>(gpu::Device(desc.device), desc.anisotropy)),
       resources(store),
-      graph(store->device) {}
+      graph(store->device),
+      downloader_(store->device) {}
 
 void FrameDriver::check(const Target::Impl& target, const RenderSettings& settings) const {
     store->check_owns(*target.store, "target");
+    check(settings);
+}
+
+void FrameDriver::check(const RenderSettings& settings) {
     if (settings.samples && (*settings.samples == 0 || *settings.samples > max_samples)) {
         throw Error(fmt::format("the number of samples must be from 1 to {}", max_samples));
     }
@@ -78,9 +83,9 @@ void FrameDriver::submit_sample(Target::Impl& target, const Frame& frame, std::u
             }
             PassContext context = make_context(scene, bins, frame.settings);
             context.statistics = stats != nullptr;
-            const ViewJob job{frame.views[index],
+            const ViewJob job{std::span(&frame.views[index], 1),
                               frame.lighting,
-                              rect,
+                              rect.size,
                               {image, rect.offset, target.desc.format},
                               sample,
                               sample_count,
@@ -110,12 +115,24 @@ bool FrameDriver::settle(bool wait) {
     return fitted;
 }
 
-bool FrameDriver::attempt(Target::Impl& target, const Frame& frame, std::uint32_t sample_count, bool wait,
-                          FrameStats* stats) {
+bool FrameDriver::settle_earlier(bool wait) {
+    const bool fitted = settle(wait);
+    if (!fitted) {
+        store->device.log()(Severity::warning,
+                            "a frame that was not waited for outgrew a list on the GPU and "
+                            "lacked some geometry; the list has grown");
+        ++store->version; // cached shadow maps may be incomplete
+    }
+    return fitted;
+}
+
+bool FrameDriver::attempt(std::uint32_t sample_count, bool wait,
+                          const std::function<void(std::uint32_t)>& submit) {
     for (std::uint32_t sample = 0; sample < sample_count; ++sample) {
-        submit_sample(target, frame, sample, sample_count, stats);
+        submit(sample);
         if (wait && !settle(sample == 0 || sample + 1 == sample_count)) {
             settle(true);
+            ++store->version;
             return false;
         }
     }
@@ -140,21 +157,16 @@ void FrameDriver::draw(Target::Impl& target, const Frame& frame, std::uint32_t d
     target.refinement_step = 0;
     target.shows_progress = target.timed = false;
     wait = wait || has_grown(target, frame);
-    if (!settle(wait)) {
-        store->device.log()(Severity::warning,
-                            "a frame that was not waited for outgrew a list on the GPU and "
-                            "lacked some geometry; the list has grown");
-        ++store->version; // cached shadow maps may be incomplete
-        wait = true;
-    }
+    wait = !settle_earlier(wait) || wait;
 
     target.time += frame.packet.time_step;
     target.histories.resize(frame.views.size());
     const std::vector<ViewHistory> before = target.histories;
     try {
-        while (!attempt(target, frame, frame.settings.samples.value_or(default_samples), wait, stats)) {
+        const std::uint32_t count = frame.settings.samples.value_or(default_samples);
+        while (!attempt(count, wait,
+                        [&](std::uint32_t sample) { submit_sample(target, frame, sample, count, stats); })) {
             target.histories = before;
-            ++store->version;
             if (stats != nullptr) {
                 *stats = {};
             }

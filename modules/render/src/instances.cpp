@@ -67,7 +67,8 @@ graph::BufferId upload_packet(graph::Graph& graph, const render::Store& store,
                                       .material =
                                           draw.material ? draw.material->gpu_index() : shader::no_index,
                                       .id = static_cast<std::uint32_t>(index + 1),
-                                      .flags = shader::instance_casts_shadows};
+                                      .flags = shader::instance_casts_shadows,
+                                      .object_id = static_cast<std::uint32_t>(index + 1)};
             set_transform(instance, draw.model, packet.origin + dvec3(draw.model[3]));
             include_instance(own, instance, store.geometries);
             std::memcpy(&staging[index * sizeof instance], &instance, sizeof instance);
@@ -98,7 +99,8 @@ InstanceSet::Id InstanceSet::add(const InstanceDesc& desc) {
     impl_->table.edit(id.index) = {.geometry = desc.geometry->gpu_index(),
                                    .material = desc.material ? desc.material->gpu_index() : shader::no_index,
                                    .id = desc.id,
-                                   .flags = render::when(desc.casts_shadows, shader::instance_casts_shadows)};
+                                   .flags = render::when(desc.casts_shadows, shader::instance_casts_shadows),
+                                   .object_id = desc.object_id != 0 ? desc.object_id : desc.id};
     set_transform(id, desc.transform);
     return id;
 }

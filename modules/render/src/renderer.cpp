@@ -25,6 +25,10 @@ Image Renderer::render(const Frame& frame, const TargetDesc& desc) {
     return read(target);
 }
 
+std::vector<Capture> Renderer::capture(const Frame& frame, const CaptureDesc& desc, FrameStats* stats) {
+    return impl_->capture(frame, desc, stats);
+}
+
 void Renderer::draw(Target& target, const Frame& frame) {
     impl_->draw(target.impl(), frame, 1, true);
 }

@@ -17,19 +17,21 @@ TargetDesc describe(const Ref<Texture>& texture) {
 
 } // namespace
 
-Target::Target(const Resources& resources, const TargetDesc& desc)
-    : impl_(std::make_unique<Impl>(resources.store(), desc)) {
+void render::check_picture_size(uvec2 size) {
     constexpr std::uint64_t max_pixels = 1U << 27U; // keeps each of a frame's buffers within 2 GiB
-    if (std::min(desc.size.x, desc.size.y) == 0 || std::max(desc.size.x, desc.size.y) > max_image_side ||
-        std::uint64_t{desc.size.x} * desc.size.y > max_pixels) {
+    if (std::min(size.x, size.y) == 0 || std::max(size.x, size.y) > max_image_side ||
+        std::uint64_t{size.x} * size.y > max_pixels) {
         throw Error(
             fmt::format("a picture of {}x{} is not possible: each side must be from 1 to {}, with at most {} "
                         "pixels in all",
-                        desc.size.x, desc.size.y, max_image_side, max_pixels));
+                        size.x, size.y, max_image_side, max_pixels));
     }
-    const VkFormat format =
-        desc.format == PixelFormat::rgba8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32B32A32_SFLOAT;
-    impl_->image = gpu::Image(impl_->store->device, {"target", desc.size, format});
+}
+
+Target::Target(const Resources& resources, const TargetDesc& desc)
+    : impl_(std::make_unique<Impl>(resources.store(), desc)) {
+    render::check_picture_size(desc.size);
+    impl_->image = gpu::Image(impl_->store->device, {"target", desc.size, render::image_format(desc.format)});
 }
 
 Target::Target(const Resources& resources, Ref<Texture> texture) : Target(resources, describe(texture)) {

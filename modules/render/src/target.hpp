@@ -4,6 +4,15 @@
 #include "view_passes.hpp"
 
 namespace tessera {
+namespace render {
+
+void check_picture_size(uvec2 size);
+
+[[nodiscard]] inline VkFormat image_format(PixelFormat format) {
+    return format == PixelFormat::rgba8 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32G32B32A32_SFLOAT;
+}
+
+} // namespace render
 
 struct Target::Impl {
     std::shared_ptr<render::Store> store;

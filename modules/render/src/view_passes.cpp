@@ -9,7 +9,7 @@ namespace {
 bool is_worth_occlusion_culling(const PassContext& context, const Views& view) {
     constexpr std::uint64_t words_per_triangle = 8;
     constexpr std::uint32_t many_instances = 256;
-    return context.settings.culling &&
+    return context.settings.culling && view.count() == 1 &&
            (context.scene.instance_count >= many_instances ||
             context.store.geometries.live_words() / words_per_triangle > view.pixel_count() / 4);
 }
@@ -57,10 +57,10 @@ float default_occlusion_radius(const Bounds& scene, const shader::View& view) {
 AmbientOcclusion add_ambient_occlusion(PassContext& context, const ViewJob& job, const Views& view,
                                        const Visibility& visibility, AmbientOcclusion occlusion,
                                        gpu::Image& kept) {
-    occlusion.radius = context.settings.ambient_occlusion_radius.value_or(
-        job.sample_count > 1 ? default_occlusion_radius(context.scene.bounds, view.records.front()) : 0);
-    occlusion.image = keep_image(context, kept, occlusion.radius > 0 && job.lighting.environment,
-                                 {"ambient occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
+    const bool wanted =
+        std::ranges::max(view.records, {}, &shader::View::occlusion_radius).occlusion_radius > 0;
+    occlusion.image = keep_image(context, kept, wanted && job.lighting.environment,
+                                 {"ambient occlusion", view.image_size(), VK_FORMAT_R32_SFLOAT});
     if (occlusion.image && job.sample == 0) {
         add_occlusion_passes(
             context, view, add_attribute_pass(context, view, visibility, shader::attribute_depth), occlusion);
@@ -68,10 +68,43 @@ AmbientOcclusion add_ambient_occlusion(PassContext& context, const ViewJob& job,
     return occlusion;
 }
 
+std::vector<shader::View> make_cameras(const PassContext& context, const ViewJob& job, vec2 jitter) {
+    const RenderSettings& settings = context.settings;
+    std::vector<shader::View> cameras;
+    cameras.reserve(job.views.size());
+    for (const View& view : job.views) {
+        shader::View& camera = cameras.emplace_back(
+            make_view({view.viewpoint, job.size, context.scene.bounds, lod_pixels(settings), jitter}));
+        camera.time = job.time;
+        camera.texture_detail =
+            texture_detail(settings.anti_aliasing == AntiAliasing::taa ? 2 : job.sample_count);
+        camera.occlusion_radius = settings.ambient_occlusion_radius.value_or(
+            job.sample_count > 1 ? default_occlusion_radius(context.scene.bounds, camera) : 0);
+    }
+    return cameras;
+}
+
 } // namespace
+
+bool can_stack(const Frame& frame, std::span<const std::pair<std::uint32_t, Bin>> bins) {
+    const RenderSettings& settings = frame.settings;
+    // A subgroup walks one view's local lights together, and layers come in no order of views.
+    const bool has_locally_lit_layers =
+        std::ranges::any_of(bins,
+                            [](const auto& bin) { return bin.second.alpha_mode == AlphaMode::blend; }) &&
+        std::ranges::any_of(frame.lighting.lights, [](const PlacedLight& placed) {
+            return placed.light.type != LightType::directional;
+        });
+    return settings.bloom <= 0 && settings.anti_aliasing != AntiAliasing::taa &&
+           settings.debug_view == DebugView::none && settings.raster != RasterMode::hardware &&
+           !any_transmits(bins) && !has_locally_lit_layers &&
+           std::ranges::none_of(frame.views,
+                                [](const View& view) { return static_cast<bool>(view.add_passes); });
+}
 
 void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& history) {
     const RenderSettings& settings = context.settings;
+    const View& first = job.views.front();
     const bool temporal = settings.anti_aliasing == AntiAliasing::taa;
     if (!temporal) {
         history.temporal = {};
@@ -80,26 +113,21 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     const std::uint32_t pattern = temporal ? temporal_cycle : job.sample_count;
     const std::uint32_t step = temporal ? history.temporal.frames * 3 % temporal_cycle : job.sample;
 
-    ViewDesc desc{job.view.viewpoint, job.rect.size, context.scene.bounds, lod_pixels(settings)};
-    shader::View steady = make_view(desc);
-    steady.time = job.time;
-    desc.jitter = temporal && history.temporal.frames == 0 ? vec2(0) : sample_offset(step, pattern);
-    Views view{.records = {make_view(desc)}};
-    view.records[0].time = job.time;
-    view.records[0].texture_detail = texture_detail(temporal ? 2 : job.sample_count);
-    view.buffer = context.graph.upload("view", view.records);
-
-    const LightBuffers lights = add_light_passes(context, job.lighting, steady, history.shadows);
+    const vec2 jitter = temporal && history.temporal.frames == 0 ? vec2(0) : sample_offset(step, pattern);
+    const Views view = Views::stack(context.graph, make_cameras(context, job, jitter));
+    const LightBuffers lights =
+        add_light_passes(context, job.lighting, make_cameras(context, job, vec2(0)), history.shadows);
     const bool debugging = settings.debug_view != DebugView::none;
     const Visibility visibility = add_visibility_passes(
-        context, view, is_worth_occlusion_culling(context, view) ? &history.occlusion : nullptr, debugging);
+        context, view, is_worth_occlusion_culling(context, view) ? &history.occlusion : nullptr,
+        debugging ? Purpose::picking : Purpose::picture);
 
     const bool filtered =
-        settings.bloom > 0 || settings.anti_aliasing == AntiAliasing::taa || job.view.add_passes;
+        settings.bloom > 0 || settings.anti_aliasing == AntiAliasing::taa || first.add_passes;
     const bool fxaa_over_samples = settings.anti_aliasing == AntiAliasing::fxaa && job.sample_count > 1;
     const AmbientOcclusion timing{.phase = static_cast<float>(step) / static_cast<float>(pattern),
                                   .phase_count = pattern};
-    const ShadingOptions options{.sky = job.view.background.sky,
+    const ShadingOptions options{.sky = first.background.sky,
                                  .every_tile = filtered || fxaa_over_samples,
                                  .occlusion = add_ambient_occlusion(context, job, view, visibility, timing,
                                                                     history.ambient_occlusion)};
@@ -108,24 +136,24 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     if (debugging) {
         shaded.color = add_debug_pass(context, view, visibility);
     }
-    if (job.view.add_passes) {
-        shaded.color = run_user_passes(context, job.view, view, visibility, shaded.color);
+    if (first.add_passes) {
+        shaded.color = run_user_passes(context, first, view, visibility, shaded.color);
     }
     if (!temporal) {
-        const graph::ImageId sum = keep_image(context, history.sum, job.sample_count > 1,
-                                              {"sum of samples", view.size(), VK_FORMAT_R32G32B32A32_SFLOAT});
+        const graph::ImageId sum =
+            keep_image(context, history.sum, job.sample_count > 1,
+                       {"sum of samples", view.image_size(), VK_FORMAT_R32G32B32A32_SFLOAT});
         if (job.shows_progress && job.sample > 0 && job.sample + 1 < job.sample_count) {
-            add_finishing_passes(context, shaded, job.view.background, {job.sample, job.sample + 1, sum},
+            add_finishing_passes(context, shaded, first.background, {job.sample, job.sample + 1, sum},
                                  job.destination);
         }
-        add_finishing_passes(context, shaded, job.view.background, {job.sample, job.sample_count, sum},
+        add_finishing_passes(context, shaded, first.background, {job.sample, job.sample_count, sum},
                              job.destination);
         return;
     }
-    shaded.color =
-        add_temporal_passes(context, view, visibility, shaded.color, desc.jitter, history.temporal);
+    shaded.color = add_temporal_passes(context, view, visibility, shaded.color, jitter, history.temporal);
     if (job.sample + 1 == job.sample_count) {
-        add_finishing_passes(context, shaded, job.view.background, {}, job.destination);
+        add_finishing_passes(context, shaded, first.background, {}, job.destination);
     }
 }
 

@@ -15,17 +15,20 @@ struct ViewHistory {
     gpu::Image ambient_occlusion; ///< which they all share
 };
 
-/// One sample of one view.
+/// One sample of a stack of views, which have one background.
 struct ViewJob {
-    const View& view;
+    std::span<const View> views;
     const Lighting& lighting;
-    PixelRect rect;
+    uvec2 size;
     Destination destination;
     std::uint32_t sample = 0;
     std::uint32_t sample_count = 1;
     float time = 0;
     bool shows_progress = false; ///< writes the average so far, and not only that of all samples
 };
+
+/// Whether the frame's views can share their passes. Filters that reach far would mix one with the next.
+[[nodiscard]] bool can_stack(const Frame& frame, std::span<const std::pair<std::uint32_t, Bin>> bins);
 
 /// The whole pipeline, from culling to the finished picture.
 void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& history);

@@ -58,7 +58,8 @@ void Hierarchy::on_renderer_changed(Entity entity) {
         transform.instance_ = instances_.add({.geometry = renderer.geometry,
                                               .material = renderer.material,
                                               .id = Scene::id_of(entity),
-                                              .casts_shadows = renderer.casts_shadows});
+                                              .casts_shadows = renderer.casts_shadows,
+                                              .object_id = Scene::object_id_of(entity, renderer)});
         mark_moved(transform);
     }
 }

@@ -128,8 +128,12 @@ void ModelInstance::add_part(Resources& resources, std::uint32_t node, std::uint
     } else {
         part.entities.push_back(nodes_[node]);
     }
-    for (const Entity entity : part.entities) {
-        scene_->registry().emplace<MeshRenderer>(entity, part.geometry);
+    // A node's primitives are one object, and each of its instances another.
+    const std::vector<Entity>& leaders = parts_[parts_.size() - 1 - primitive].entities;
+    for (std::size_t index = 0; index < part.entities.size(); ++index) {
+        scene_->registry().emplace<MeshRenderer>(
+            part.entities[index],
+            MeshRenderer{.geometry = part.geometry, .part_of = leaders[std::min(index, leaders.size() - 1)]});
     }
 }
 

@@ -89,6 +89,12 @@ struct Scene::Impl {
         return frame;
     }
 
+    Frame draw_still_textures(Frame frame) {
+        texture_targets.clear(); // a still shares no history
+        frame.settings.samples = frame.settings.samples.value_or(samples_in_a_still);
+        return draw_textures(std::move(frame), 0, &Renderer::draw);
+    }
+
     Renderer& renderer;
     InstanceSet instances;
     EntityRegistry registry;
@@ -201,10 +207,28 @@ Frame Scene::frame(uvec2 size) {
 }
 
 Image Scene::render(const TargetDesc& desc) {
-    impl_->texture_targets.clear(); // a still shares no history
-    Frame still = frame(desc.size);
-    still.settings.samples = settings.samples.value_or(samples_in_a_still); // for the textures too
-    return impl_->renderer.render(impl_->draw_textures(std::move(still), 0, &Renderer::draw), desc);
+    return impl_->renderer.render(impl_->draw_still_textures(frame(desc.size)), desc);
+}
+
+std::vector<Capture> Scene::capture(std::span<const Viewpoint> viewpoints, const CaptureDesc& desc,
+                                    const Background& background) {
+    Frame still = impl_->draw_still_textures(frame(desc.size));
+    still.views.clear();
+    for (const Viewpoint& viewpoint : viewpoints) {
+        still.views.push_back({.viewpoint = viewpoint, .background = background});
+    }
+    return impl_->renderer.capture(still, desc);
+}
+
+std::map<std::uint32_t, std::string> Scene::id_names() const {
+    const EntityRegistry& entities = impl_->registry;
+    std::map<std::uint32_t, std::string> names;
+    for (const auto [entity, renderer] : entities.view<MeshRenderer>().each()) {
+        const Name* name =
+            entities.try_get<Name>(entities.valid(renderer.part_of) ? renderer.part_of : entity);
+        names[object_id_of(entity, renderer)] = name != nullptr ? name->value : "";
+    }
+    return names;
 }
 
 void Scene::draw(Target& target, float time_step) {

@@ -26,6 +26,9 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 
 [[nodiscard]] Image decode_exr(Bytes bytes);
 [[nodiscard]] std::vector<std::byte> encode_exr(const Image& image);
+/// `words` holds a float, or an unsigned integer, for each of the named channels of each pixel.
+[[nodiscard]] std::vector<std::byte> encode_exr(Bytes words, uvec2 size,
+                                                std::span<const char* const> channels, bool integers);
 
 /// The size of a PNG, JPEG or WebP image, from its header alone. Other kinds are an error, which has the
 /// name.

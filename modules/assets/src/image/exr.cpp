@@ -134,20 +134,26 @@ Image decode_exr(Bytes bytes) {
 }
 
 std::vector<std::byte> encode_exr(const Image& image) {
-    const ivec2 size(image.size);
-    Imf::Header header(size.x, size.y);
+    return encode_exr(image.bytes, image.size, channel_names, false);
+}
+
+std::vector<std::byte> encode_exr(Bytes words, uvec2 size, std::span<const char* const> channels,
+                                  bool integers) {
+    const Imf::PixelType type = integers ? Imf::UINT : Imf::FLOAT;
+    Imf::Header header(static_cast<int>(size.x), static_cast<int>(size.y));
     header.zipCompressionLevel() = 1; // the low bits of floats are noise, so more effort gains little
     Imf::FrameBuffer frame;
-    for (std::size_t channel = 0; channel < 4; ++channel) {
-        header.channels().insert(channel_names[channel], Imf::Channel(Imf::FLOAT));
-        frame.insert(channel_names[channel], slice(image.bytes.data(), channel, header.dataWindow()));
+    for (std::size_t channel = 0; channel < channels.size(); ++channel) {
+        header.channels().insert(channels[channel], Imf::Channel(type));
+        frame.insert(channels[channel],
+                     Imf::Slice::Make(type, &words[4 * channel], header.dataWindow(), 4 * channels.size()));
     }
 
     Imf::StdOSStream stream;
     {
         Imf::OutputFile file(stream, header); // writes its table of rows when destroyed
         file.setFrameBuffer(frame);
-        file.writePixels(size.y);
+        file.writePixels(static_cast<int>(size.y));
     }
     const std::string text = stream.str();
     const Bytes bytes = std::as_bytes(std::span(text));

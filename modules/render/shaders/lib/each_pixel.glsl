@@ -1,4 +1,4 @@
-// For kernels with one workgroup to a tile.
+// For kernels with one workgroup to a tile. In a stack of views, the workgroup's z is the view.
 #ifndef TESSERA_EACH_PIXEL_GLSL
 #define TESSERA_EACH_PIXEL_GLSL
 
@@ -17,7 +17,12 @@ bool set_pixel(out ivec2 pixel, uvec2 tile, uint first, ivec2 size) {
 }
 
 uint tile_index(uvec2 tile) {
-    return tile.y * gl_NumWorkGroups.x + tile.x;
+    return (gl_WorkGroupID.z * gl_NumWorkGroups.y + tile.y) * gl_NumWorkGroups.x + tile.x;
+}
+
+/// Where a pixel of this workgroup's view, of `size`, lies in an image of the whole stack.
+ivec2 stacked(ivec2 pixel, ivec2 size) {
+    return ivec2(pixel.x, pixel.y + gl_WorkGroupID.z * size.y);
 }
 
 #endif

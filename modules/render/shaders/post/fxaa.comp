@@ -15,7 +15,7 @@ shared uint edge_count;
 shared uint edge_pixels[tile_side * tile_side];
 
 vec4 load(ivec2 pixel) {
-    return imageLoad(images[args.source], clamp(pixel, ivec2(0), args.size - 1));
+    return imageLoad(images[args.source], stacked(clamp(pixel, ivec2(0), args.size - 1), args.size));
 }
 
 /// Alpha counts too, or a black outline on a transparent background would have no edge.
@@ -115,6 +115,6 @@ void main() {
     uint count = edge_count;
     for (uint item = gl_LocalInvocationIndex; item < count; item += group_size) {
         pixel = ivec2(edge_pixels[item] & 0xFFFF, edge_pixels[item] >> 16);
-        imageStore(images[args.target], pixel + args.offset, smooth_pixel(pixel));
+        imageStore(images[args.target], stacked(pixel, args.size) + args.offset, smooth_pixel(pixel));
     }
 }

@@ -15,7 +15,7 @@ const uint curve = options & tone_curve_mask;
 
 /// Takes and gives premultiplied colour.
 vec4 tone_map(ivec2 pixel) {
-    vec4 color = fetch(args.color, pixel);
+    vec4 color = fetch(args.color, stacked(pixel, args.size));
     if (has_option(tone_bloom)) {
         vec3 glow = sample_linear(args.bloom, (pixel + 0.5) / args.size).rgb * args.bloom_strength;
         color.rgb = color.rgb * (1 - args.bloom_strength) + glow;
@@ -46,7 +46,7 @@ void main() {
         vec4 background = finish(vec4(0));
         if (last && !has_option(tone_over_background)) {
             FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
-                imageStore(images[args.target], pixel + args.offset, background);
+                imageStore(images[args.target], stacked(pixel, args.size) + args.offset, background);
             }
         }
         return;
@@ -54,12 +54,13 @@ void main() {
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
         vec4 sum = empty ? vec4(0) : tone_map(pixel);
         if (!first) {
-            sum += imageLoad(images[args.sum], pixel);
+            sum += imageLoad(images[args.sum], stacked(pixel, args.size));
         }
         if (last) {
-            imageStore(images[args.target], pixel + args.offset, finish(sum / args.sample_count));
+            imageStore(images[args.target], stacked(pixel, args.size) + args.offset,
+                       finish(sum / args.sample_count));
         } else {
-            imageStore(images[args.sum], pixel, sum);
+            imageStore(images[args.sum], stacked(pixel, args.size), sum);
         }
     }
 }

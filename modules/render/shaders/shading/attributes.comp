@@ -1,5 +1,5 @@
 #version 460
-// Turns the visibility buffer into an image of depths, ids, normals or motion; the options say which.
+// Turns the visibility buffer into depths, ids, normals or motion; the options say which.
 
 #include "lib/each_pixel.glsl"
 #include "lib/fragment.glsl"
@@ -33,26 +33,43 @@ vec2 find_motion(View view, ivec2 pixel, uvec2 visible) {
     return clip.w > 0 ? was - is : vec2(max_half);
 }
 
+const uint kind = options & attribute_mask;
+
+/// Gives floats as their bits.
+uvec3 find_value(View view, ivec2 pixel, uvec2 visible) {
+    float depth = uintBitsToFloat(visible.y);
+    if (kind == attribute_motion) {
+        return floatBitsToUint(vec3(find_motion(view, pixel, visible), depth));
+    }
+    if (visible.y == 0) {
+        return uvec3(0);
+    }
+    if (kind == attribute_depth) {
+        return uvec3(floatBitsToUint(distance_at_depth(view, depth)));
+    }
+    if (kind == attribute_id) {
+        Instance instance = load_instance(args.scene, args.slots.at[visible.x >> triangle_bits].instance);
+        return uvec3(has_option(attribute_to_buffer) ? instance.object_id : instance.id);
+    }
+    Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
+    return floatBitsToUint(make_fragment(view, triangle, pixel, depth).normal);
+}
+
 void main() {
-    View view = args.view.at[0];
+    View view = args.view.at[gl_WorkGroupID.z];
     ivec2 pixel;
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, view.size) {
-        uvec2 visible = load_sample(args.visibility, texel_index(view, pixel));
-        float depth = uintBitsToFloat(visible.y);
-        vec4 value = vec4(0);
-        uint id = 0;
-        if (options == attribute_motion) {
-            value.xyz = vec3(find_motion(view, pixel, visible), depth);
-        } else if (visible.y != 0) {
-            Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
-            id = triangle.instance_id;
-            value.xyz = options == attribute_normal ? make_fragment(view, triangle, pixel, depth).normal
-                                                    : vec3(distance_at_depth(view, depth));
-        }
-        if (options == attribute_id) {
-            imageStore(uint_images[args.target], pixel, uvec4(id));
+        uint texel = texel_index(view, pixel);
+        uvec3 value = find_value(view, pixel, load_sample(args.visibility, texel));
+        if (has_option(attribute_to_buffer)) {
+            const uint words = kind == attribute_normal ? 3 : 1;
+            [[unroll]] for (uint word = 0; word < words; ++word) {
+                args.values.at[words * texel + word] = value[word];
+            }
+        } else if (kind == attribute_id) {
+            imageStore(uint_images[args.target], stacked(pixel, view.size), value.xxxx);
         } else {
-            imageStore(images[args.target], pixel, value);
+            imageStore(images[args.target], stacked(pixel, view.size), vec4(uintBitsToFloat(value), 0));
         }
     }
 }

@@ -63,8 +63,8 @@ void survey_tile(View view) {
 
 void list_tile(uint bin) {
     uint position = reserve(counter_at(args.counters, bin), 1, 1);
-    args.bin_tiles.at[bin * gl_NumWorkGroups.x * gl_NumWorkGroups.y + position] =
-        gl_WorkGroupID.x | gl_WorkGroupID.y << 16;
+    args.bin_tiles.at[bin * gl_NumWorkGroups.x * gl_NumWorkGroups.y * gl_NumWorkGroups.z + position] =
+        gl_WorkGroupID.x | gl_WorkGroupID.y << 10 | gl_WorkGroupID.z << 20;
 }
 
 vec4 background(View view, ivec2 pixel) {
@@ -77,7 +77,7 @@ vec4 background(View view, ivec2 pixel) {
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    View view = args.view.at[0];
+    View view = args.view.at[gl_WorkGroupID.z];
     if (lane < bins.length()) {
         bins[lane] = 0;
         tile_contents = 0;
@@ -110,7 +110,7 @@ void main() {
         ivec2 pixel;
         FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, view.size) {
             if (load_depth(args.visibility, texel_index(view, pixel)) == 0) {
-                imageStore(images[args.color], pixel, background(view, pixel));
+                imageStore(images[args.color], stacked(pixel, view.size), background(view, pixel));
             }
         }
     }

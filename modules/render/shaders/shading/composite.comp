@@ -59,9 +59,10 @@ void main() {
     uintPtr heads = uintPtr(uint64_t(args.layers) + uint64_t(args.layer_capacity) * layer_bytes);
     ivec2 pixel;
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
-        uint head = heads.at[pixel.y * args.size.x + pixel.x];
+        ivec2 place = stacked(pixel, args.size);
+        uint head = heads.at[place.y * args.size.x + place.x];
         if (head != no_index) {
-            composite(pixel, head);
+            composite(place, head);
         }
     }
 }

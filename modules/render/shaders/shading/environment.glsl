@@ -45,7 +45,7 @@ float trace_reflection(ShadeInputs inputs, View view, ivec2 pixel, Fragment frag
     float open = 1;
     for (int index = 0; index < step_count; ++index) {
         float share = (index + phase + 0.25) / step_count;
-        float travelled = inputs.occlusion_radius * square(share);
+        float travelled = view.occlusion_radius * square(share);
         vec3 point = start + direction * travelled;
         ivec2 there = clamp(ivec2(project(view, point)), ivec2(0), view.size - 1);
         float depth = uintBitsToFloat(load_depth(inputs.visibility, texel_index(view, there)));
@@ -75,7 +75,9 @@ vec3 reflect_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fr
 
 vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment, Reflector r,
                        float baked) {
-    float nearby = has_option(shade_ambient_occlusion) ? fetch(inputs.ambient_occlusion, pixel).r : 1;
+    float nearby = has_option(shade_ambient_occlusion)
+                       ? fetch(inputs.ambient_occlusion, pixel + ivec2(0, view.first_row)).r
+                       : 1;
     vec3 normal = r.specular.normal;
     vec3 radiance = sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo *
                         arriving(nearby, 0.4 * min(r.diffuse_albedo, 1), baked) +

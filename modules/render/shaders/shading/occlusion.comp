@@ -12,10 +12,14 @@ layout(push_constant, scalar) uniform Push {
 const int slice_count = 2;
 const int step_count = 5;
 
+float load(uint image, ivec2 pixel) {
+    return fetch(image, stacked(pixel, args.size)).r;
+}
+
 /// Along the view's axes. The background and what is off the screen lie at distance 0.
 vec3 position_at(View view, ivec2 pixel) {
     bool inside = all(greaterThanEqual(pixel, ivec2(0))) && all(lessThan(pixel, args.size));
-    return unproject(view, pixel, inside ? fetch(args.depth, pixel).r : 0);
+    return unproject(view, pixel, inside ? load(args.depth, pixel) : 0);
 }
 
 /// The step to whichever neighbour is more likely to be on the same surface.
@@ -33,7 +37,7 @@ float find_horizon(View view, ivec2 pixel, vec3 center, vec3 to_viewer, vec2 rea
         vec2 offset = reach * square((index + phase) / step_count) + normalize(reach) * 1.5;
         vec3 point = position_at(view, pixel + ivec2(round(offset)));
         float distance = length(point - center);
-        float nearness = point.z > 0 ? saturate(2.5 - 2.5 * distance / args.radius) : 0;
+        float nearness = point.z > 0 ? saturate(2.5 - 2.5 * distance / view.occlusion_radius) : 0;
         horizon = max(horizon, mix(lowest, dot(point - center, to_viewer) / distance - 0.03, nearness));
     }
     return horizon;
@@ -44,7 +48,8 @@ float estimate(View view, ivec2 pixel) {
     vec3 to_viewer = view.orthographic != 0 ? vec3(0, 0, -1) : -normalize(center);
     vec3 normal = normalize(cross(surface_step(view, pixel, center, ivec2(0, 1)),
                                   surface_step(view, pixel, center, ivec2(1, 0))));
-    float reach = min(args.radius * view.focal.y / perspective_scale(view, center.z), 0.25 * args.size.y);
+    float reach =
+        min(view.occlusion_radius * view.focal.y / perspective_scale(view, center.z), 0.25 * args.size.y);
     uint cell = (pixel.x & 3) + 4 * (pixel.y & 3);
 
     float open = 0;
@@ -75,21 +80,21 @@ float average(View view, ivec2 pixel, float distance) {
     vec2 sum = vec2(0);
     for (int index = 0; index < 16; ++index) {
         ivec2 neighbour = clamp(pixel + ivec2(index % 4, index / 4) - 1, ivec2(0), args.size - 1);
-        float weight = saturate(2 - abs(fetch(args.depth, neighbour).r - distance) / tolerance);
-        sum += vec2(fetch(args.source, neighbour).r, 1) * weight;
+        float weight = saturate(2 - abs(load(args.depth, neighbour) - distance) / tolerance);
+        sum += vec2(load(args.source, neighbour), 1) * weight;
     }
     return sum.x / sum.y;
 }
 
 void main() {
-    View view = args.view.at[0];
+    View view = args.view.at[gl_WorkGroupID.z];
     ivec2 pixel;
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
-        float distance = fetch(args.depth, pixel).r;
+        float distance = load(args.depth, pixel);
         float open = 1;
         if (distance > 0) {
             open = has_option(occlusion_average) ? average(view, pixel, distance) : estimate(view, pixel);
         }
-        imageStore(images[args.target], pixel, vec4(open));
+        imageStore(images[args.target], stacked(pixel, args.size), vec4(open));
     }
 }

@@ -14,8 +14,7 @@ bool in_bin(Triangle triangle) {
 }
 
 /// Exposed radiance, times the surface's alpha. `through` is the share of what lies behind that still shows.
-vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 through) {
-    ShadeInputs inputs = args.inputs.at[0];
+vec3 shade(ShadeInputs inputs, View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 through) {
     Fragment fragment = make_fragment(view, triangle, pixel, uintBitsToFloat(depth));
     Surface surface = evaluate_surface(args.scene, triangle.material, fragment);
     vec3 radiance = surface.base_color + (has_feature(feature_unlit) ? vec3(0) : surface.emissive);
@@ -42,17 +41,23 @@ vec3 shade(View view, Triangle triangle, uint depth, ivec2 pixel, out vec3 throu
 }
 
 /// The `index`-th pixel of a tile, or layer of a run of them. Its depth is 0 if there is nothing to shade.
-Layer find_work(View view, uint item, uint index) {
+Layer find_work(uint item, uint index, out uint view_index) {
     Layer work = Layer(0, 0, 0, 0);
+    view_index = 0;
     if (has_option(shade_layers)) {
         if (item * group_size + index < min(args.counter.at[0].count, args.layer_capacity)) {
             work = args.layers.at[item * group_size + index];
+            if (has_option(shade_layers_of_many_views)) {
+                view_index = view_of(args.slots.at[work.id >> triangle_bits]);
+            }
         }
         return work;
     }
     uint64_tPtr visibility = args.inputs.at[0].visibility;
     uint tile = args.tiles.at[item];
-    ivec2 pixel = ivec2(tile & 0xFFFF, tile >> 16) * int(tile_side) + pixel_in_tile(index);
+    view_index = tile >> 20;
+    View view = args.view.at[view_index];
+    ivec2 pixel = ivec2(tile & 0x3FF, tile >> 10 & 0x3FF) * int(tile_side) + pixel_in_tile(index);
     if (all(lessThan(pixel, view.size))) {
         uvec2 visible = load_sample(visibility, texel_index(view, pixel));
         work = Layer(visible.x, visible.y, pixel.x | pixel.y << 16, 0);
@@ -61,23 +66,25 @@ Layer find_work(View view, uint item, uint index) {
 }
 
 // shade() is called in one place only, because every call is a copy that the driver must compile.
-void shade_item(View view, uint item) {
+void shade_item(uint item) {
     uint first = 0;
     do {
         uint index = first + gl_LocalInvocationIndex;
-        Layer work = find_work(view, item, index);
+        uint view_index;
+        Layer work = find_work(item, index, view_index);
         if (work.depth != 0) {
+            View view = args.view.at[view_index];
             Triangle triangle = load_triangle(args.scene, view, args.slots, work.id);
             if (in_bin(triangle)) {
                 ivec2 pixel = ivec2(work.pixel & 0xFFFF, work.pixel >> 16);
                 vec3 through;
-                vec3 light = shade(view, triangle, work.depth, pixel, through);
+                vec3 light = shade(args.inputs.at[view_index], view, triangle, work.depth, pixel, through);
                 if (has_option(shade_layers)) {
                     args.layer_colors.at[item * group_size + index] =
                         LayerColor(packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)),
                                    packHalf2x16(through.gb));
                 } else {
-                    imageStore(images[args.color], pixel, vec4(light, 1));
+                    imageStore(images[args.color], pixel + ivec2(0, view.first_row), vec4(light, 1));
                 }
             }
         }
@@ -87,5 +94,5 @@ void shade_item(View view, uint item) {
 void main() {
     uint count = args.counter.at[0].count;
     uint items = has_option(shade_layers) ? divide_up(min(count, args.layer_capacity), group_size) : count;
-    UNIFORM_LOOP(item, gl_WorkGroupID.x, items, gl_NumWorkGroups.x, shade_item(args.view.at[0], item));
+    UNIFORM_LOOP(item, gl_WorkGroupID.x, items, gl_NumWorkGroups.x, shade_item(item));
 }

@@ -36,7 +36,6 @@ struct OcclusionArguments {
     uint depth;
     uint source;
     uint target;
-    float radius;
     float phase; ///< in [0, 1); shifts the sampling pattern from frame to frame
 };
 

@@ -15,7 +15,7 @@ struct Instance {
     uint material;     ///< no_index: the geometry's own
     uint id;
     uint flags;
-    uint unused;
+    uint object_id; ///< what a capture reports
 };
 READ_POINTER(Instance, 80, 16)
 
@@ -136,9 +136,11 @@ struct View {
     /// Vertices are clipped to this many pixels from the middle: a power of two up to 8192, which keeps edge
     /// functions exact.
     int guard_band;
-    uint unused;
+    uint first_row;         ///< where its pixels start in an image that holds a stack of views
+    float occlusion_radius; ///< in metres
+    uint padding[3];
 };
-READ_POINTER(View, 304, 16)
+READ_POINTER(View, 320, 16)
 
 END_SHARED
 #endif

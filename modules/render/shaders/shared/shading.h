@@ -119,8 +119,9 @@ const uint shade_shadows = 2;
 const uint shade_local_lights = 4;
 const uint shade_ambient_occlusion = 8;
 const uint shade_layers = 16; ///< shades blended layers instead of pixels
+const uint shade_layers_of_many_views = 32;
 
-/// What every bin's shading shares. It is too large for push constants, so it goes by address.
+/// What every bin's shading of one view shares. It is too large for push constants, so it goes by address.
 struct ShadeInputs {
     Lighting lighting;
     LightPtr lights;
@@ -133,7 +134,7 @@ struct ShadeInputs {
     uint brdf_table;
     uint ambient_occlusion;
     uint opaque_color; ///< with mips, for transmission
-    float occlusion_radius;
+    uint padding;
     float sample_phase; ///< in [0, 1); differs between the samples that are averaged
     float sample_count;
 };
@@ -153,7 +154,7 @@ struct ShadeArguments {
     SlotPtr slots;
     ShadeInputsPtr inputs;
     CounterPtr counter;
-    uintPtr tiles;
+    uintPtr tiles; ///< x | y << 10 | view << 20
     LayerPtr layers;
     LayerColorPtr layer_colors;
     uint layer_capacity;
@@ -173,6 +174,8 @@ const uint attribute_depth = 0;
 const uint attribute_id = 1;
 const uint attribute_normal = 2;
 const uint attribute_motion = 3;
+const uint attribute_mask = 3;
+const uint attribute_to_buffer = 4; ///< for a capture: one word to a pixel, or three for a normal
 
 struct AttributeArguments {
     Scene scene;
@@ -181,6 +184,7 @@ struct AttributeArguments {
     uint64_tPtr visibility;
     ViewPtr previous_view;
     InstancePtr previous_instances;
+    uintPtr values;
     uint previous_count;
     uint target;
 };

@@ -84,6 +84,7 @@ const uint cull_occlusion = 1;
 const uint cull_late = 2;
 const uint cull_shadows = 4;
 const uint cull_nothing = 8;
+const uint cull_many_views = 16;
 
 const uint pyramid_levels = 6;
 const uint pyramid_first_shift = 2; ///< a texel of the first level covers 4x4 pixels

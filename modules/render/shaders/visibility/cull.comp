@@ -86,7 +86,7 @@ bool faces_away(View view, Placement placement, Cluster cluster) {
 
 /// The list that a slot belongs in, or no_index.
 uint cull(Slot slot) {
-    View view = args.views.at[has_option(cull_shadows) ? view_of(slot) : 0];
+    View view = args.views.at[has_option(cull_many_views) ? view_of(slot) : 0];
     Instance instance = load_instance(args.scene, slot.instance);
     Cluster cluster = load_cluster(args.scene, slot.cluster);
     Placement placement = place(instance, view);

@@ -14,7 +14,7 @@ struct ScreenVertex {
 };
 
 View load_view(uint index) {
-    return args.views.at[has_option(raster_depth_only) ? index : 0];
+    return args.views.at[index];
 }
 
 CounterPtr own_counter(uint which) {

@@ -27,7 +27,7 @@ struct SceneBuffers {
     }
 };
 
-/// What all the passes of one view work with.
+/// What all the passes of one view, or stack of views, work with.
 struct PassContext {
     graph::Graph& graph;
     Store& store;
@@ -50,13 +50,26 @@ struct PassContext {
     }
 };
 
-/// Views on the GPU, with their copies on the CPU.
+/// Views on the GPU, with their copies on the CPU. Cameras that share their passes form a stack: they are of
+/// one size, and lie one below the other in every buffer and image.
 struct Views {
     graph::BufferId buffer;
     std::vector<shader::View> records;
 
+    [[nodiscard]] static Views stack(graph::Graph& graph, std::vector<shader::View> cameras) {
+        for (std::uint32_t index = 0; index < cameras.size(); ++index) {
+            cameras[index].first_row = index * cameras[index].size.y;
+            cameras[index].first_texel = cameras[index].first_row * cameras[index].size.x;
+        }
+        return {graph.upload("views", cameras), std::move(cameras)};
+    }
+
+    [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(records.size()); }
     [[nodiscard]] uvec2 size() const { return records.front().size; }
-    [[nodiscard]] std::uint64_t pixel_count() const { return std::uint64_t{size().x} * size().y; }
+    // These three cover the whole stack.
+    [[nodiscard]] uvec2 image_size() const { return size() * uvec2(1, count()); }
+    [[nodiscard]] std::uint64_t pixel_count() const { return std::uint64_t{size().x} * image_size().y; }
+    [[nodiscard]] uvec3 tiles() const { return {divide_up(size(), uvec2(shader::tile_side)), count()}; }
 };
 
 } // namespace tessera::render

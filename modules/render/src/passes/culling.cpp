@@ -14,9 +14,11 @@ Survivors add_culling(PassContext& context, const Candidates& candidates, const 
     const Survivors survivors{context.counters.add(drawn), context.counters.add(drawn),
                               context.counters.add()};
     const gpu::Pipeline kernel = context.store.kernel(
-        "visibility/cull.comp", options | when(static_cast<bool>(occluders.pyramid), shader::cull_occlusion) |
-                                    when(candidates.for_shadows, shader::cull_shadows) |
-                                    when(!context.settings.culling, shader::cull_nothing));
+        "visibility/cull.comp",
+        options | when(static_cast<bool>(occluders.pyramid), shader::cull_occlusion) |
+            when(candidates.for_shadows(), shader::cull_shadows) |
+            when(candidates.for_shadows() || candidates.views.count() > 1, shader::cull_many_views) |
+            when(!context.settings.culling, shader::cull_nothing));
     const BufferId counters = context.counters.buffer();
     const BufferId views = candidates.views.buffer;
     context.add_scene_pass(candidates.pass_name("cull clusters"))
@@ -38,7 +40,7 @@ Survivors add_culling(PassContext& context, const Candidates& candidates, const 
                                                   .occluded = survivors.occluded,
                                                   .masked = survivors.masked,
                                                   .blended = candidates.blended,
-                                                  .list_for_blended = candidates.list_for_blended,
+                                                  .list_for_blended = candidates.list_for_blended(),
                                                   .slot_capacity = candidates.capacity};
             pass.dispatch_indirect(kernel, arguments, counters, Counters::launch_offset(input_counter));
         });
@@ -47,21 +49,20 @@ Survivors add_culling(PassContext& context, const Candidates& candidates, const 
 
 } // namespace
 
-Candidates add_selection_passes(PassContext& context, const Views& views, std::uint32_t list_for_blended) {
-    const bool for_shadows = list_for_blended == shader::masked_list;
+Candidates add_selection_passes(PassContext& context, const Views& views, Purpose purpose) {
+    const bool for_shadows = purpose == Purpose::shadows;
     const List list = for_shadows ? List::shadow_slots : List::slots;
     const std::uint32_t capacity = context.capacities[list];
     const bool only_opaque = !context.has_bin(AlphaMode::mask) && !context.has_bin(AlphaMode::blend);
     const Candidates candidates{
         .views = views,
-        .for_shadows = for_shadows,
+        .purpose = purpose,
         .capacity = capacity,
         .slots = context.graph.create_buffer("slots", std::uint64_t{capacity} * sizeof(shader::Slot)),
         .lists =
             context.graph.create_buffer("cluster lists", std::uint64_t{capacity} * 4 * (only_opaque ? 2 : 4)),
         .slot_counter = context.counters.add({list, capacity}),
-        .blended = context.counters.add({.triangles = CounterRole::Triangles::compute}),
-        .list_for_blended = list_for_blended};
+        .blended = context.counters.add({.triangles = CounterRole::Triangles::compute})};
 
     const uvec3 groups(divide_up(context.scene.instance_count, shader::select_group_size),
                        views.records.size(), 1);

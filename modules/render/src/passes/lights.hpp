@@ -5,9 +5,16 @@
 
 namespace tessera::render {
 
-/// One view's lights and shadow maps on the GPU.
+/// The lights and shadow maps of a stack of views on the GPU.
 struct LightBuffers {
-    shader::Lighting constants{};
+    /// Lights are placed and sorted for each view.
+    struct Part {
+        shader::Lighting constants{};
+        std::size_t first_light = 0;
+        std::size_t first_grid_word = 0;
+    };
+
+    std::vector<Part> views;
     graph::BufferId lights;
     graph::BufferId grid;
     graph::BufferId shadow_views;
@@ -20,7 +27,10 @@ struct LightBuffers {
     /// The `shade_` options for what is present.
     [[nodiscard]] std::uint32_t shade_options() const;
     [[nodiscard]] graph::Pass declare(const graph::Pass& pass) const;
-    [[nodiscard]] shader::ShadeInputs inputs(const graph::Recorder& pass) const;
+    /// What is the same for all views.
+    [[nodiscard]] shader::ShadeInputs shared_inputs(const graph::Recorder& pass) const;
+    /// Writes a copy of that for each view, completed with the view's own part.
+    void write_inputs(const shader::ShadeInputs& shared, std::span<std::byte> target) const;
 };
 
 /// Shadow maps are kept until the scene or their views change.
@@ -30,8 +40,8 @@ struct ShadowCache {
     std::uint64_t scene_version = 0;
 };
 
-/// `camera` must not be jittered, or the shadows would differ for every sample.
+/// `cameras` must not be jittered, or the shadows would differ for every sample.
 [[nodiscard]] LightBuffers add_light_passes(PassContext& context, const Lighting& lighting,
-                                            const shader::View& camera, ShadowCache& cache);
+                                            std::span<const shader::View> cameras, ShadowCache& cache);
 
 } // namespace tessera::render

@@ -6,13 +6,12 @@
 namespace tessera::render {
 
 PickQuery add_pick_passes(PassContext& context, const Viewpoint& viewpoint, uvec2 size, uvec2 pixel) {
-    Views view{.records = {make_view({.viewpoint = viewpoint,
-                                      .size = size,
-                                      .scene = context.scene.bounds,
-                                      .lod_pixels = lod_pixels(context.settings),
-                                      .crop = PixelRect{pixel, uvec2(1)}})}};
-    view.buffer = context.graph.upload("view", view.records);
-    const Visibility visibility = add_visibility_passes(context, view, nullptr, true);
+    const Views view = Views::stack(context.graph, {make_view({.viewpoint = viewpoint,
+                                                               .size = size,
+                                                               .scene = context.scene.bounds,
+                                                               .lod_pixels = lod_pixels(context.settings),
+                                                               .crop = PixelRect{pixel, uvec2(1)}})});
+    const Visibility visibility = add_visibility_passes(context, view, nullptr, Purpose::picking);
     const auto read = [&](std::uint32_t attribute) {
         return context.graph.read_back(add_attribute_pass(context, view, visibility, attribute));
     };

@@ -57,21 +57,21 @@ bool clear_to_background(PassContext& context, const Destination& destination, u
     return true;
 }
 
-void add_fxaa_passes(PassContext& context, uvec2 size, graph::BufferId tile_flags,
-                     const Destination& destination) {
+void add_fxaa_passes(PassContext& context, uvec2 size, const Shaded& shaded, const Destination& destination) {
     graph::Graph& graph = context.graph;
-    const ImageId source = graph.create_image({"before FXAA", size, graph.desc(destination.image).format});
+    const ImageId source = graph.create_image(
+        {"before FXAA", graph.desc(shaded.color).size, graph.desc(destination.image).format});
     graph.copy(destination.image, source, destination.offset);
     const gpu::Pipeline kernel = context.store.kernel(
         "post/fxaa.comp", when(destination.format == PixelFormat::rgba32f, shader::fxaa_premultiplied));
     graph.add_pass("FXAA")
-        .reads(tile_flags)
+        .reads(shaded.tile_flags)
         .modifies(source)
         .writes(destination.image)
         .run([=](const Recorder& pass) {
-            const shader::FxaaArguments arguments{pass.address(tile_flags), size, destination.offset,
+            const shader::FxaaArguments arguments{pass.address(shaded.tile_flags), size, destination.offset,
                                                   pass.storage(source), pass.storage(destination.image)};
-            pass.dispatch(kernel, arguments, tiles_of(size));
+            pass.dispatch(kernel, arguments, tiles_of(size, shaded.view_count));
         });
 }
 
@@ -81,11 +81,12 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
                           const Accumulation& accumulation, const Destination& destination) {
     graph::Graph& graph = context.graph;
     const RenderSettings& settings = context.settings;
-    const uvec2 size = graph.desc(shaded.color).size;
+    const uvec2 whole = graph.desc(shaded.color).size;
+    const uvec2 size = whole / uvec2(1, shaded.view_count);
     const ImageId bloom = settings.bloom > 0 ? add_bloom_passes(context, shaded.color) : ImageId{};
     const bool last = accumulation.index + 1 == accumulation.count;
     const Destination toned = last ? destination : Destination{};
-    const bool cleared = clear_to_background(context, toned, size, background.color);
+    const bool cleared = clear_to_background(context, toned, whole, background.color);
     const gpu::Pipeline kernel =
         context.store.kernel("post/tone_map.comp", tone_curve(settings, destination.format) |
                                                        when(settings.bloom > 0, shader::tone_bloom) |
@@ -107,10 +108,10 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
                                                   .bloom_strength = strength,
                                                   .sample_index = accumulation.index,
                                                   .sample_count = accumulation.count};
-            pass.dispatch(kernel, arguments, tiles_of(size));
+            pass.dispatch(kernel, arguments, tiles_of(size, shaded.view_count));
         });
     if (last && settings.anti_aliasing == AntiAliasing::fxaa) {
-        add_fxaa_passes(context, size, shaded.tile_flags, destination);
+        add_fxaa_passes(context, size, shaded, destination);
     }
 }
 

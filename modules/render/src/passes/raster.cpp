@@ -9,10 +9,10 @@ using graph::BufferId;
 using graph::Recorder;
 
 /// Compute is the faster at every size of triangle on the devices measured, so the hardware draws only when
-/// asked to. Shadows and blended layers never use it: they need several views at once, and subgroup
-/// operations.
+/// asked to. It draws one view at a time, and has none of the subgroup operations that blended layers need.
 bool uses_hardware(const PassContext& context, const Candidates& candidates, const RasterJob& job) {
-    return context.settings.raster == RasterMode::hardware && !candidates.for_shadows && !job.layers;
+    return context.settings.raster == RasterMode::hardware && !candidates.for_shadows() && !job.layers &&
+           candidates.views.count() == 1;
 }
 
 /// A viewport as large as the guard band, around the middle of a view that has no attachments.
@@ -107,17 +107,17 @@ private:
 void add_raster_passes(PassContext& context, const Candidates& candidates, const RasterJob& job,
                        std::uint32_t list, std::uint32_t list_counter) {
     const bool hardware = uses_hardware(context, candidates, job);
-    const std::uint32_t routing =
-        when(hardware, shader::raster_in_hardware) | when(candidates.for_shadows, shader::raster_depth_only);
+    const std::uint32_t routing = when(hardware, shader::raster_in_hardware) |
+                                  when(candidates.for_shadows(), shader::raster_depth_only);
     const std::uint32_t options =
         routing | when(job.mask.has_value(), shader::raster_masked) |
         when(static_cast<bool>(job.layers), shader::raster_blended) |
-        when(context.statistics && !candidates.for_shadows, shader::raster_statistics);
+        when(context.statistics && !candidates.for_shadows(), shader::raster_statistics);
     Program& program = job.mask ? *job.mask->second.program : *context.store.built_in;
+    const std::uint32_t tested =
+        shader::feature_maps | when(candidates.for_shadows(), shader::feature_transmission);
     const std::uint32_t features =
-        job.mask ? (job.mask->second.features & (shader::feature_maps | shader::feature_transmission)) |
-                       context.store.geometries.kernel_features()
-                 : 0;
+        job.mask ? (job.mask->second.features & tested) | context.store.geometries.kernel_features() : 0;
     const RasterRun run(context, candidates, job, list, list_counter, hardware);
 
     run.declare(context.add_scene_pass(candidates.pass_name("small triangles")))

@@ -20,10 +20,10 @@ struct TileLists {
 TileLists add_classification(PassContext& context, const Views& view, const Visibility& visibility,
                              const LightBuffers& lights, const ShadingOptions& options,
                              const Shaded& shaded) {
-    const uvec3 tiles = tiles_of(view.size());
+    const uvec3 tiles = view.tiles();
     const std::uint32_t last_bin = context.bins.empty() ? 0 : context.bins.back().first;
     TileLists lists{.first_counter = context.counters.add(),
-                    .bytes_per_bin = std::uint64_t{tiles.x} * tiles.y * 4};
+                    .bytes_per_bin = std::uint64_t{tiles.x} * tiles.y * tiles.z * 4};
     lists.tiles = context.graph.create_buffer("bin tiles", lists.bytes_per_bin * (last_bin + 1));
     for (std::uint32_t bin = 0; bin < last_bin; ++bin) {
         context.counters.add();
@@ -36,7 +36,8 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
                                      when(every_tile, shader::classify_every_tile) |
                                      when(static_cast<bool>(sky), shader::classify_sky));
     const BufferId counters = context.counters.buffer();
-    const float sky_intensity = lights.constants.environment_intensity * lights.constants.exposure;
+    const float sky_intensity =
+        lights.views.front().constants.environment_intensity * lights.views.front().constants.exposure;
     context.graph.add_pass("classify tiles")
         .reads(view.buffer, visibility.samples, visibility.slots, context.scene.materials, sky)
         .writes(lists.tiles, shaded.tile_flags, shaded.color)
@@ -73,6 +74,7 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const bool for_layers = static_cast<bool>(job.layer_colors);
     const std::uint32_t options =
         lights.shade_options() | when(for_layers, shader::shade_layers) |
+        when(for_layers && view.count() > 1, shader::shade_layers_of_many_views) |
         when(static_cast<bool>(job.occlusion.image), shader::shade_ambient_occlusion);
     std::vector<std::pair<std::uint32_t, gpu::Pipeline>> kernels;
     for (const auto& [number, bin] : context.bins) {
@@ -84,8 +86,9 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     }
 
     // The inputs hold addresses, so they are written when the pass is recorded, which is still before upload.
-    const BufferId inputs = context.graph.create_buffer("shading inputs", sizeof(shader::ShadeInputs));
-    const std::span<std::byte> staging = context.graph.upload(inputs, {0, sizeof(shader::ShadeInputs)});
+    const std::uint64_t input_bytes = view.count() * sizeof(shader::ShadeInputs);
+    const BufferId inputs = context.graph.create_buffer("shading inputs", input_bytes);
+    const std::span<std::byte> staging = context.graph.upload(inputs, {0, input_bytes});
     const BufferId counters = context.counters.buffer();
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
@@ -95,14 +98,13 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
         .writes(job.color, job.layer_colors)
         .run([=, scene = context.scene, views = view.buffer,
               capacity = context.capacities[List::layers]](const Recorder& pass) {
-            shader::ShadeInputs values = lights.inputs(pass);
+            shader::ShadeInputs values = lights.shared_inputs(pass);
             values.ambient_occlusion = pass.sampled(job.occlusion.image);
             values.visibility = pass.address(visibility.samples);
-            values.occlusion_radius = job.occlusion.radius;
             values.sample_phase = job.occlusion.phase;
             values.sample_count = static_cast<float>(job.occlusion.phase_count);
             values.opaque_color = pass.sampled(job.opaque_color);
-            std::memcpy(staging.data(), &values, sizeof values);
+            lights.write_inputs(values, staging);
             for (const auto& [bin, kernel] : kernels) {
                 const std::uint32_t counter =
                     for_layers ? visibility.layer_counter : job.lists.first_counter + bin;
@@ -125,10 +127,7 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
 
 /// The opaque picture with mips, if any material transmits.
 ImageId add_blurred_copy(PassContext& context, ImageId color) {
-    const auto transmits = [](const auto& bin) {
-        return (bin.second.features & shader::feature_transmission) != 0;
-    };
-    if (std::ranges::none_of(context.bins, transmits)) {
+    if (!any_transmits(context.bins)) {
         return {};
     }
     gpu::ImageDesc desc = context.graph.desc(color);
@@ -140,18 +139,59 @@ ImageId add_blurred_copy(PassContext& context, ImageId color) {
     return copy;
 }
 
-void add_composite_pass(PassContext& context, uvec2 size, BufferId layers, BufferId layer_colors,
+void add_composite_pass(PassContext& context, const Views& view, BufferId layers, BufferId layer_colors,
                         ImageId color) {
     const gpu::Pipeline kernel = context.store.kernel("shading/composite.comp");
     const std::uint32_t capacity = context.capacities[List::layers];
     context.graph.add_pass("composite layers")
         .reads(layers, layer_colors)
         .modifies(color)
-        .run([=](const Recorder& pass) {
+        .run([=, size = view.size(), tiles = view.tiles()](const Recorder& pass) {
             pass.dispatch(kernel,
                           shader::CompositeArguments{pass.address(layers), pass.address(layer_colors), size,
                                                      capacity, pass.storage(color)},
-                          tiles_of(size));
+                          tiles);
+        });
+}
+
+constexpr std::array<std::pair<const char*, VkFormat>, 4> attribute_kinds{
+    {{"depth", VK_FORMAT_R32_SFLOAT},
+     {"ids", VK_FORMAT_R32_UINT},
+     {"normals", VK_FORMAT_R32G32B32A32_SFLOAT},
+     {"motion", VK_FORMAT_R32G32B32A32_SFLOAT}}};
+
+/// It writes either an image or a buffer.
+struct AttributeJob {
+    std::uint32_t attribute = 0;
+    Previous previous;
+    ImageId image;
+    BufferId buffer;
+    std::uint64_t offset = 0;
+};
+
+void add_attribute_job(PassContext& context, const Views& view, const Visibility& visibility,
+                       const AttributeJob& job) {
+    const std::uint32_t options =
+        job.attribute | when(static_cast<bool>(job.buffer), shader::attribute_to_buffer);
+    context.add_scene_pass(attribute_kinds.at(job.attribute).first)
+        .reads(view.buffer, visibility.samples, visibility.slots, job.previous.view, job.previous.instances)
+        .writes(job.image, job.buffer)
+        .run([=, &store = context.store, scene = context.scene, views = view.buffer,
+              tiles = view.tiles()](const Recorder& pass) {
+            const shader::AttributeArguments arguments{.scene = scene.addresses(pass),
+                                                       .view = pass.address(views),
+                                                       .slots = pass.address(visibility.slots),
+                                                       .visibility = pass.address(visibility.samples),
+                                                       .previous_view = pass.address(job.previous.view),
+                                                       .previous_instances =
+                                                           pass.address(job.previous.instances),
+                                                       .values = pass.address(job.buffer) + job.offset,
+                                                       .previous_count = job.previous.instance_count,
+                                                       .target = pass.storage(job.image)};
+            // Compiled only now, because the graph often drops this pass.
+            pass.dispatch(store.built_in->pipeline("shading/attributes.comp", options,
+                                                   store.geometries.kernel_features()),
+                          arguments, tiles);
         });
 }
 
@@ -160,9 +200,10 @@ void add_composite_pass(PassContext& context, uvec2 size, BufferId layers, Buffe
 Shaded add_shading_passes(PassContext& context, const Views& view, const Visibility& visibility,
                           const LightBuffers& lights, const ShadingOptions& options) {
     graph::Graph& graph = context.graph;
-    const uvec3 tiles = tiles_of(view.size());
-    const Shaded shaded{graph.create_image({"colour", view.size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
-                        graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * 4)};
+    const uvec3 tiles = view.tiles();
+    const Shaded shaded{graph.create_image({"colour", view.image_size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
+                        graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * tiles.z * 4),
+                        view.count()};
     const TileLists lists = add_classification(context, view, visibility, lights, options, shaded);
     add_shade_pass(context, view, visibility, lights, {lists, shaded.color, options.occlusion});
 
@@ -172,44 +213,30 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
         add_shade_pass(
             context, view, visibility, lights,
             {.layer_colors = layer_colors, .opaque_color = add_blurred_copy(context, shaded.color)});
-        add_composite_pass(context, view.size(), visibility.layers, layer_colors, shaded.color);
+        add_composite_pass(context, view, visibility.layers, layer_colors, shaded.color);
     }
     return shaded;
 }
 
 ImageId add_attribute_pass(PassContext& context, const Views& view, const Visibility& visibility,
                            std::uint32_t attribute, const Previous& previous) {
-    constexpr std::array<std::pair<const char*, VkFormat>, 4> kinds{
-        {{"depth", VK_FORMAT_R32_SFLOAT},
-         {"ids", VK_FORMAT_R32_UINT},
-         {"normals", VK_FORMAT_R32G32B32A32_SFLOAT},
-         {"motion", VK_FORMAT_R32G32B32A32_SFLOAT}}};
-    const auto& [name, format] = kinds.at(attribute);
-    const ImageId target = context.graph.create_image({name, view.size(), format});
-    context.add_scene_pass(name)
-        .reads(view.buffer, visibility.samples, visibility.slots, previous.view, previous.instances)
-        .writes(target)
-        .run([=, &store = context.store, scene = context.scene, views = view.buffer,
-              size = view.size()](const Recorder& pass) {
-            const shader::AttributeArguments arguments{.scene = scene.addresses(pass),
-                                                       .view = pass.address(views),
-                                                       .slots = pass.address(visibility.slots),
-                                                       .visibility = pass.address(visibility.samples),
-                                                       .previous_view = pass.address(previous.view),
-                                                       .previous_instances = pass.address(previous.instances),
-                                                       .previous_count = previous.instance_count,
-                                                       .target = pass.storage(target)};
-            // Compiled only now, because the graph often drops this pass.
-            pass.dispatch(store.built_in->pipeline("shading/attributes.comp", attribute,
-                                                   store.geometries.kernel_features()),
-                          arguments, tiles_of(size));
-        });
-    return target;
+    const auto& [name, format] = attribute_kinds.at(attribute);
+    const ImageId image = context.graph.create_image({name, view.image_size(), format});
+    add_attribute_job(context, view, visibility,
+                      {.attribute = attribute, .previous = previous, .image = image});
+    return image;
+}
+
+void add_attribute_pass(PassContext& context, const Views& view, const Visibility& visibility,
+                        std::uint32_t attribute, BufferId buffer, std::uint64_t offset) {
+    add_attribute_job(context, view, visibility,
+                      {.attribute = attribute, .buffer = buffer, .offset = offset});
 }
 
 void add_occlusion_passes(PassContext& context, const Views& view, ImageId depth,
                           const AmbientOcclusion& occlusion) {
-    const ImageId noisy = context.graph.create_image({"noisy occlusion", view.size(), VK_FORMAT_R32_SFLOAT});
+    const ImageId noisy =
+        context.graph.create_image({"noisy occlusion", view.image_size(), VK_FORMAT_R32_SFLOAT});
     for (const bool averages : {false, true}) {
         const ImageId source = averages ? noisy : ImageId{};
         const ImageId target = averages ? occlusion.image : noisy;
@@ -218,12 +245,11 @@ void add_occlusion_passes(PassContext& context, const Views& view, ImageId depth
         context.graph.add_pass("ambient occlusion")
             .reads(view.buffer, depth, source)
             .writes(target)
-            .run([=, views = view.buffer, size = view.size()](const Recorder& pass) {
+            .run([=, views = view.buffer, size = view.size(), tiles = view.tiles()](const Recorder& pass) {
                 const shader::OcclusionArguments arguments{pass.address(views),  size,
                                                            pass.sampled(depth),  pass.sampled(source),
-                                                           pass.storage(target), occlusion.radius,
-                                                           occlusion.phase};
-                pass.dispatch(kernel, arguments, tiles_of(size));
+                                                           pass.storage(target), occlusion.phase};
+                pass.dispatch(kernel, arguments, tiles);
             });
     }
 }

@@ -8,12 +8,12 @@ namespace tessera::render {
 struct Shaded {
     graph::ImageId color;       ///< exposed, premultiplied radiance
     graph::BufferId tile_flags; ///< the tiles that it is defined in
+    std::uint32_t view_count = 1;
 };
 
 struct AmbientOcclusion {
     graph::ImageId image; ///< none: it is off
-    float radius = 0;
-    float phase = 0; ///< in [0, 1); differs between the `phase_count` frames that are averaged
+    float phase = 0;      ///< in [0, 1); differs between the `phase_count` frames that are averaged
     std::uint32_t phase_count = 1;
 };
 
@@ -22,6 +22,11 @@ struct ShadingOptions {
     bool every_tile = false; ///< defines the colour where there is only background, too
     AmbientOcclusion occlusion;
 };
+
+[[nodiscard]] inline bool any_transmits(std::span<const std::pair<std::uint32_t, Bin>> bins) {
+    return std::ranges::any_of(
+        bins, [](const auto& bin) { return (bin.second.features & shader::feature_transmission) != 0; });
+}
 
 /// Shades each visible pixel once, then the blended layers over them.
 [[nodiscard]] Shaded add_shading_passes(PassContext& context, const Views& view, const Visibility& visibility,
@@ -38,6 +43,10 @@ struct Previous {
 [[nodiscard]] graph::ImageId add_attribute_pass(PassContext& context, const Views& view,
                                                 const Visibility& visibility, std::uint32_t attribute,
                                                 const Previous& previous = {});
+
+/// The same as packed words, from byte `offset` of `buffer` on.
+void add_attribute_pass(PassContext& context, const Views& view, const Visibility& visibility,
+                        std::uint32_t attribute, graph::BufferId buffer, std::uint64_t offset);
 
 /// Writes `occlusion.image`.
 void add_occlusion_passes(PassContext& context, const Views& view, graph::ImageId depth,

@@ -1,6 +1,5 @@
 #include "passes/visibility.hpp"
 
-#include "passes/culling.hpp"
 #include "passes/raster.hpp"
 
 namespace tessera::render {
@@ -12,7 +11,7 @@ void draw_solid(PassContext& context, const Candidates& candidates, const Surviv
     add_raster_passes(context, candidates, job, shader::opaque_list, survivors.opaque);
     for (const auto& [number, bin] : context.bins) {
         if (bin.alpha_mode == AlphaMode::mask ||
-            (bin.alpha_mode == AlphaMode::blend && candidates.for_shadows)) {
+            (bin.alpha_mode == AlphaMode::blend && candidates.list_for_blended() == shader::masked_list)) {
             job.mask = {number, bin};
             add_raster_passes(context, candidates, job, shader::masked_list, survivors.masked);
         }
@@ -41,7 +40,7 @@ void draw_layers(PassContext& context, const Candidates& candidates, Visibility&
 } // namespace
 
 Visibility add_visibility_passes(PassContext& context, const Views& view, OcclusionHistory* history,
-                                 bool all_opaque) {
+                                 Purpose purpose) {
     graph::Graph& graph = context.graph;
     const graph::BufferId samples = graph.create_buffer("visibility", view.pixel_count() * 8);
     graph.fill(samples, 0);
@@ -50,8 +49,7 @@ Visibility add_visibility_passes(PassContext& context, const Views& view, Occlus
     if (history != nullptr && history->pyramid) {
         guess = {graph.import(history->pyramid), graph.upload("last view", std::span(&history->view, 1))};
     }
-    const Candidates candidates =
-        add_selection_passes(context, view, all_opaque ? shader::opaque_list : shader::blended_list);
+    const Candidates candidates = add_selection_passes(context, view, purpose);
     const Survivors early = add_early_culling(context, candidates, guess);
     draw_solid(context, candidates, early, {samples});
 
@@ -64,7 +62,7 @@ Visibility add_visibility_passes(PassContext& context, const Views& view, Occlus
     }
 
     Visibility visibility{samples, candidates.slots};
-    if (context.has_bin(AlphaMode::blend) && !all_opaque) {
+    if (context.has_bin(AlphaMode::blend) && purpose == Purpose::picture) {
         draw_layers(context, candidates, visibility);
     }
     return visibility;
@@ -72,7 +70,7 @@ Visibility add_visibility_passes(PassContext& context, const Views& view, Occlus
 
 void add_shadow_passes(PassContext& context, const Views& views, graph::BufferId depths) {
     context.graph.fill(depths, 0);
-    const Candidates candidates = add_selection_passes(context, views, shader::masked_list);
+    const Candidates candidates = add_selection_passes(context, views, Purpose::shadows);
     draw_solid(context, candidates, add_early_culling(context, candidates, {}), {depths});
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/context.hpp"
+#include "passes/culling.hpp"
 
 namespace tessera::render {
 
@@ -18,10 +18,9 @@ struct OcclusionHistory {
     shader::View view{};
 };
 
-/// Culls and rasterises one view. Without `history` there is no occlusion culling. With `all_opaque`, blended
-/// surfaces go into the samples like any other.
+/// Culls and rasterises a stack of views. Occlusion culling needs `history`, and a stack of one.
 [[nodiscard]] Visibility add_visibility_passes(PassContext& context, const Views& view,
-                                               OcclusionHistory* history, bool all_opaque = false);
+                                               OcclusionHistory* history, Purpose purpose);
 
 /// Draws the depth of all shadow casters into `depths`, for any number of views.
 void add_shadow_passes(PassContext& context, const Views& views, graph::BufferId depths);

@@ -60,7 +60,9 @@ void Store::add_upload(std::uint64_t bytes) {
     if (pending_bytes >= batch_bytes) {
         pending_bytes = 0;
         // The batch before this one is then done, so two staging buffers are enough.
+        const bool lost_before = std::exchange(uploads_lost, true);
         device.wait(std::exchange(last_batch, uploads.submit().ticket));
+        uploads_lost = lost_before;
     }
 }
 
@@ -71,12 +73,18 @@ void Store::check_owns(const Store& other, std::string_view kind) const {
 }
 
 graph::Submission Store::flush(bool timed) {
+    if (std::exchange(uploads_lost, true)) {
+        throw gpu::DeviceError(
+            "cannot draw: resources were lost when the device ran out of memory or failed");
+    }
     Posed::update_bounds(*this);
     version += geometries.flush(uploads) ? 1 : 0;
     Posed::add_passes(*this);
     version += materials.flush(uploads) ? 1 : 0;
     pending_bytes = 0;
-    return uploads.submit(timed);
+    graph::Submission submission = uploads.submit(timed);
+    uploads_lost = false;
+    return submission;
 }
 
 } // namespace tessera::render

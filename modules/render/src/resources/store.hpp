@@ -56,6 +56,7 @@ struct Store {
     std::uint64_t version = 0; ///< rises with every change that a picture could show
     std::uint64_t pending_bytes = 0;
     gpu::Ticket last_batch = 0;
+    bool uploads_lost = false; ///< set while they are submitted, and for good if that fails
 };
 
 } // namespace tessera::render

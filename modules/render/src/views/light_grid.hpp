@@ -13,8 +13,8 @@ struct LightGrid {
     std::vector<const PlacedLight*> lights; ///< directional ones, then the local ones in view, nearest first
     std::uint32_t directional_count = 0;
     std::uint32_t mask_words = 0;
-    float slice_start = 0;
-    float slice_scale = 0;
+    float slice_start = std::numeric_limits<float>::max(); ///< without local lights, no depth is in a slice
+    float slice_scale = 1;
     std::vector<std::uint32_t> words; ///< empty without local lights
 };
 

@@ -134,6 +134,18 @@ std::vector<Viewpoint> local_viewpoints(const PlacedLight& light, double size) {
     return faces;
 }
 
+/// Returns the map's first texel.
+std::uint32_t find_or_add_map(const shader::View& view, ShadowViews& shadows) {
+    const auto [entry, is_new] =
+        shadows.first_texels.try_emplace(std::string(reinterpret_cast<const char*>(&view), sizeof view),
+                                         static_cast<std::uint32_t>(shadows.texel_count));
+    if (is_new) {
+        shadows.maps.emplace_back(view).first_texel = entry->second;
+        shadows.texel_count += static_cast<std::uint64_t>(view.size.x) * view.size.y;
+    }
+    return entry->second;
+}
+
 } // namespace
 
 void add_shadow_views(const PlacedLight& light, const shader::View& camera, const Bounds& scene,
@@ -151,15 +163,16 @@ void add_shadow_views(const PlacedLight& light, const shader::View& camera, cons
          is_sun ? sun_viewpoints(light, camera, scene, settings.shadow_distance, size)
                 : local_viewpoints(light, size)) {
         shader::View view = make_view({viewpoint, uvec2(size), scene, settings.lod ? 1.0F : 0.0F});
-        view.viewer = origin_of(camera) - viewpoint.position;
-        view.first_texel = static_cast<std::uint32_t>(shadows.texel_count);
+        const vec3 viewer = origin_of(camera) - viewpoint.position;
+        view.viewer = shadows.depend_on_viewer ? viewer : vec3(0);
         view.time = camera.time;
+        view.first_texel = find_or_add_map(view, shadows);
+        view.viewer = viewer;
         shadows.views.push_back(view);
-        shadows.texel_count += std::uint64_t{size} * size;
     }
     constexpr std::size_t max_views = 1U << (32 - shader::slot_view_shift);
     constexpr std::uint64_t max_texels = 1U << 29U;
-    if (shadows.views.size() > max_views || shadows.texel_count > max_texels) {
+    if (shadows.maps.size() > max_views || shadows.texel_count > max_texels) {
         throw Error(
             fmt::format("the lights in view need more than {} shadow maps or {} texels; let fewer cast "
                         "shadows, or lower shadow_map_size",

@@ -9,8 +9,7 @@
 #include <numbers>
 #include <numeric>
 
-namespace tessera {
-namespace render {
+namespace tessera::render {
 namespace {
 
 void check(const Viewpoint& viewpoint) {
@@ -24,6 +23,9 @@ void check(const Viewpoint& viewpoint) {
             fmt::format("a perspective camera needs a field of view between 0 and 180 degrees, not {}, and a "
                         "near plane above 0, not {}",
                         lens.fov_degrees, lens.near));
+    }
+    if (!(lens.stretch > 0) || !std::isfinite(lens.stretch + lens.shift.x + lens.shift.y)) {
+        throw Error("the camera's stretch must be above 0, and its shift finite");
     }
     if (!(lens.far > lens.near)) {
         throw Error(fmt::format("the camera's far plane, {}, must lie beyond its near plane, {}", lens.far,
@@ -77,25 +79,24 @@ shader::View make_view(const ViewDesc& desc) {
     const mat3 rotation = glm::mat3_cast(glm::normalize(desc.viewpoint.rotation));
     const bool orthographic = lens.ortho_height > 0;
     const vec2 size = desc.size;
+    const Intrinsics intrinsics = lens.intrinsics(desc.size);
     const vec2 middle = desc.size / 2U;
     const PixelRect drawn = desc.crop.value_or(PixelRect{.size = desc.size});
 
-    shader::View view{
-        .axes = {rotation[0], -rotation[1], -rotation[2]},
-        .origin_high = desc.viewpoint.position,
-        .focal = vec2(size.y /
-                      (orthographic ? lens.ortho_height : 2 * std::tan(glm::radians(lens.fov_degrees) / 2))),
-        .principal = size * (0.5F + lens.shift) - middle + desc.jitter,
-        .first_pixel = ivec2(drawn.offset) - ivec2(middle),
-        .size = drawn.size,
-        .near = lens.near,
-        .far = lens.far,
-        .far_depth = orthographic ? 0 : lens.near / lens.far,
-        .orthographic = orthographic ? 1U : 0U,
-        .texture_detail = 1,
-        // No larger than needed, because lavapipe's rasteriser drops some very long triangles.
-        .guard_band =
-            static_cast<int>(std::max(std::bit_ceil(std::max(desc.size.x, desc.size.y)) / 2, 1024U))};
+    shader::View view{.axes = {rotation[0], -rotation[1], -rotation[2]},
+                      .origin_high = desc.viewpoint.position,
+                      .focal = {intrinsics.fx, intrinsics.fy},
+                      .principal = size * (0.5F + lens.shift) - middle + desc.jitter,
+                      .first_pixel = ivec2(drawn.offset) - ivec2(middle),
+                      .size = drawn.size,
+                      .near = lens.near,
+                      .far = lens.far,
+                      .far_depth = orthographic ? 0 : lens.near / lens.far,
+                      .orthographic = orthographic ? 1U : 0U,
+                      .texture_detail = 1,
+                      // No larger than needed, because lavapipe's rasteriser drops some very long triangles.
+                      .guard_band = static_cast<int>(
+                          std::max(std::bit_ceil(std::max(desc.size.x, desc.size.y)) / 2, 1024U))};
     view.origin_low = desc.viewpoint.position - dvec3(view.origin_high);
     if (orthographic) {
         // Its depth is linear, so it should span no more than the scene does.
@@ -108,7 +109,7 @@ shader::View make_view(const ViewDesc& desc) {
     // Towards the corners of a perspective view, a step sideways or in depth covers more pixels.
     const float stretch =
         orthographic ? 1 : glm::length(vec3(size * (0.5F + glm::abs(lens.shift)) / view.focal, 1));
-    view.lod_tolerance = desc.lod_pixels / (view.focal.y * stretch);
+    view.lod_tolerance = desc.lod_pixels / (std::max(view.focal.x, view.focal.y) * stretch);
     set_projection(view);
     return view;
 }
@@ -121,38 +122,4 @@ vec2 sample_offset(std::uint32_t index, std::uint32_t count) {
     return (vec2(index, (index * stride + count / 4) % count) + 0.5F) / static_cast<float>(count) - 0.5F;
 }
 
-} // namespace render
-
-Viewpoint Viewpoint::looking_at(const dvec3& eye, const dvec3& target, const Projection& projection) {
-    if (eye == target) {
-        throw Error("the camera's eye and target are the same point, so it has no direction");
-    }
-    return {eye, look_along(glm::normalize(target - eye)), projection};
-}
-
-Viewpoint Viewpoint::framing(const Bounds& bounds, uvec2 size, const Projection& projection,
-                             const vec3& from) {
-    const bool has_extent = !bounds.empty() && glm::length(bounds.size()) > 0;
-    const Bounds box = has_extent ? bounds : Bounds{dvec3(-0.5), dvec3(0.5)};
-    Viewpoint viewpoint{.rotation = look_along(-from), .projection = projection};
-    const glm::dmat3 axes = glm::mat3_cast(viewpoint.rotation);
-
-    constexpr double fill = 0.95;
-    const glm::dvec2 aspect(static_cast<double>(size.x) / size.y * fill, fill);
-    const glm::dvec2 slopes = aspect * std::tan(glm::radians<double>(projection.fov_degrees) / 2);
-    double distance = 0;
-    double half_height = 0;
-    for (unsigned index = 0; index < 8; ++index) {
-        const dvec3 corner = (box.corner(index) - box.center()) * axes;
-        const glm::dvec2 aside = glm::abs(glm::dvec2(corner));
-        distance = std::max({distance, corner.z + aside.x / slopes.x, corner.z + aside.y / slopes.y});
-        half_height = std::max({half_height, aside.x / aspect.x, aside.y / aspect.y});
-    }
-    distance = std::max(distance, 0.51 * glm::length(box.size())); // never inside
-    viewpoint.position = box.center() + axes[2] * distance;
-    viewpoint.projection.near = static_cast<float>(distance * 1e-4);
-    viewpoint.projection.ortho_height = projection.ortho_height > 0 ? static_cast<float>(2 * half_height) : 0;
-    return viewpoint;
-}
-
-} // namespace tessera
+} // namespace tessera::render

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tessera/core/error.hpp"
 #include "tessera/core/log.hpp"
 
 #include <chrono>
@@ -9,6 +10,12 @@
 #include <vector>
 
 namespace tessera::gpu {
+
+/// The device ran out of memory, or was lost. A program that carries on should make a new renderer.
+class DeviceError : public Error {
+public:
+    using Error::Error;
+};
 
 enum class DeviceKind : std::uint8_t { discrete, integrated, other, cpu }; // best first
 

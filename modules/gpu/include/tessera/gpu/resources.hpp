@@ -31,6 +31,7 @@ struct BufferDesc {
     std::string name;
     std::uint64_t size = 0; ///< bytes
     Memory memory = Memory::device;
+    bool for_both_queues = false; ///< needs no handing over between the main and the transfer queue
 };
 
 /// Usable for anything: shaders reach it by address, and it can be copied or hold indirect arguments.

@@ -56,11 +56,15 @@ struct RenderSettings {
     RasterMode raster = RasterMode::automatic;
     bool lod = true;
     bool culling = true;
+
+    bool operator==(const RenderSettings&) const = default;
 };
 
 struct Background {
     vec4 color{0};    ///< straight alpha; shown as it is, without tone mapping
     bool sky = false; ///< shows the environment instead
+
+    bool operator==(const Background&) const = default;
 };
 
 /// What a user's passes work with, between shading and tone mapping. Images that nobody reads cost nothing.

@@ -10,6 +10,7 @@ struct InstanceDesc {
     dmat4 transform{1};
     std::uint32_t id = 0; ///< what picking and the id image report; the background has 0
     bool casts_shadows = true;
+    std::uint32_t object_id = 0; ///< if not 0, what a Capture reports instead, for the parts of one object
 };
 
 /// Placed geometries that stay on the GPU. A frame costs the CPU only what changed, however many there are.

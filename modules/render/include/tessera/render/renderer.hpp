@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tessera/render/capture.hpp"
 #include "tessera/render/frame.hpp"
 
 #include <chrono>
@@ -79,6 +80,11 @@ public:
 
     /// A finished still, which shares no history with any other.
     [[nodiscard]] Image render(const Frame& frame, const TargetDesc& desc = {});
+    /// A still of each of the frame's views, whatever its viewport, and the data asked for. Views are drawn
+    /// many at a time. It returns once they are drawn, while the last are still being read back, and the
+    /// scene may then change. With `stats`, the passes are timed.
+    [[nodiscard]] std::vector<Capture> capture(const Frame& frame, const CaptureDesc& desc,
+                                               FrameStats* stats = nullptr);
 
     /// Draws the target's next frame and waits for it. A frame that outgrows a list on the GPU is redone.
     void draw(Target& target, const Frame& frame);

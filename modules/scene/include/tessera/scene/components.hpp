@@ -23,6 +23,7 @@ struct MeshRenderer {
     Ref<MaterialInstance> material; ///< none: the geometry's own
     bool casts_shadows = true;
     bool visible = true;
+    Entity part_of = entt::null; ///< if set, a Capture gives it that entity's id
 };
 
 /// Looks along its entity's -Z.

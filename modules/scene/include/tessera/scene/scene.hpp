@@ -5,6 +5,8 @@
 
 #include <entt/entity/registry.hpp>
 
+#include <map>
+
 namespace tessera {
 
 using EntityRegistry = entt::basic_registry<Entity>;
@@ -61,6 +63,8 @@ public:
 
     /// These draw the cameras that have textures, then do as Renderer's do.
     [[nodiscard]] Image render(const TargetDesc& desc = {});
+    [[nodiscard]] std::vector<Capture> capture(std::span<const Viewpoint> viewpoints, const CaptureDesc& desc,
+                                               const Background& background = {});
     void draw(Target& target, float time_step = 0);
     void submit(Target& target, float time_step = 0);
     /// Here `time_step` is only for materials: animations stay where they are.
@@ -71,6 +75,12 @@ public:
     [[nodiscard]] static std::uint32_t id_of(Entity entity) {
         return static_cast<std::uint32_t>(entt::to_entity(entity) + 1);
     }
+    /// What a Capture reports for it.
+    [[nodiscard]] static std::uint32_t object_id_of(Entity entity, const MeshRenderer& renderer) {
+        return id_of(renderer.part_of == entt::null ? entity : renderer.part_of);
+    }
+    /// The Name behind each id that a Capture can report; empty for an entity with none.
+    [[nodiscard]] std::map<std::uint32_t, std::string> id_names() const;
 
     Lighting lighting; ///< the Light components come on top of these
     RenderSettings settings;
