@@ -98,9 +98,11 @@ gpu::Download FrameDriver::capture_stack(const Frame& frame, std::span<const Vie
             add_color_passes(context, job, *desc.color, capture_history_, output);
             unsettled_.push_back(context.counters.read_back(graph));
         }
-        graph.add_pass("read back")
-            .uses(output, {VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT})
-            .keep();
+        if (job.sample + 1 == job.sample_count) {
+            graph.add_pass("read back")
+                .uses(output, {VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT})
+                .keep();
+        }
     };
     const auto submit = [&](std::uint32_t sample) {
         job.sample = sample;

@@ -101,6 +101,7 @@ TEST_F(Captures, DataIgnoresAntiAliasingAndLod) {
         frame.settings = {.samples = 4, .anti_aliasing = filter};
         EXPECT_TRUE(same_data(capture(), exact));
     }
+    EXPECT_TRUE(capture({.size = uvec2(200)}).depth().empty());
     const Capture colourless = capture({everything.size, std::nullopt, true, true, true});
     EXPECT_TRUE(same_data(colourless, exact));
     EXPECT_TRUE(colourless.color().empty());
