@@ -20,9 +20,17 @@ tessera_add_example(dynamic_geometry png)
 tessera_add_example(background_loading png ${model})
 tessera_add_example(render_graph png)
 tessera_add_example(animation png)
+tessera_add_example(training_data png)
 tessera_add_example(queue png)
 tessera_add_example(canvas png)
 tessera_add_example(tile_map png ${CMAKE_CURRENT_SOURCE_DIR}/island.tmx)
+
+# A job's paths are relative to its file, so this runs on a copy.
+foreach(file jobs.jsonl gem.gltf island.tmx)
+    configure_file(${file} jobs/${file} COPYONLY)
+endforeach()
+tessera_add_validated_run(example.jobs tessera_cli batch jobs/jobs.jsonl)
+tessera_add_validated_run(example.thumbnails tessera_cli batch ${CMAKE_CURRENT_SOURCE_DIR} -o thumbnails)
 
 tessera_add_example(window png --headless --frames 3 --screenshot)
 tessera_add_example(fly_through png

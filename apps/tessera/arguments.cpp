@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include "options.hpp"
+#include "outputs.hpp"
 #include "values.hpp"
 
 #include <CLI/CLI.hpp>
@@ -12,19 +13,50 @@ namespace {
 
 using Text = const std::string&;
 
-void add_render_command(CLI::App& app, RenderOptions& options) {
+void add_render_command(CLI::App& app, RenderOptions& options, int& status) {
     CLI::App& command = *app.add_subcommand("render", "Draw a model or a map to an image file");
-    add_value(command, "-o,--output", "OUT.png|.jpg|.exr", "The picture; EXR is linear and not tone-mapped",
-              [&](Text text) {
-                  std::ignore = image_file_type(text);
-                  options.output = text;
-              })
-        ->required();
+    add_options(command, output_options(options));
     add_picture_options(command, options);
+    add_options(command, file_options(options));
     command.add_flag("--stats", options.stats, "Print times and counts as JSON");
     add_value(command, "--repeat", "N", "Frames to time for --stats (1)",
               [&](Text text) { options.repeat = parse_count(text, 1, 1'000'000); });
-    command.callback([&] { render(options); });
+    command.callback([&] {
+        check_usage([&] { check_outputs(options, "--"); });
+        status = render(options);
+    });
+}
+
+void add_batch_command(CLI::App& app, BatchOptions& options, int& status) {
+    CLI::App& command = *app.add_subcommand("batch", "Run a file of jobs, or make thumbnails of a folder");
+    command
+        .add_option("JOBS|FOLDER", options.source,
+                    "A JSON object to a line, with render's options as keys; - is standard input")
+        ->type_name("")
+        ->required();
+    command.add_option("-o,--output", options.folder, "Where a FOLDER's thumbnails and index.html go")
+        ->type_name("FOLDER");
+    command.add_flag("--resume", options.resume, "Skip jobs whose files are already there");
+    add_value(command, "--shard", "I/N", "Do only part I of N; count from 0 or from 1",
+              [&](Text text) { options.shard = parse_shard(text); });
+    add_device_option(command, options.defaults.device);
+    add_options(command, picture_options(options.defaults));
+    add_options(command, file_options(options.defaults));
+    command.footer("The options from --size on are defaults for every job. Thumbnails are 256x256.");
+    command.callback([&] {
+        check_usage([&] {
+            RenderOptions sample = options.defaults;
+            sample.input = options.source;
+            check_combination(sample, "--");
+        });
+        if (std::filesystem::exists(options.source) &&
+            std::filesystem::is_directory(options.source) == options.folder.empty()) {
+            throw CLI::ValidationError(options.folder.empty()
+                                           ? "a folder's thumbnails need --output FOLDER"
+                                           : "--output is for a folder; jobs name their own files");
+        }
+        status = batch(options);
+    });
 }
 
 /// The viewer is a program of its own, so that the other commands start without loading window libraries.
@@ -42,8 +74,11 @@ int run(int argc, char** argv) {
     app.set_version_flag("--version", "tessera " TESSERA_VERSION);
     app.require_subcommand(0, 1);
 
+    int status = 0;
     RenderOptions render_options;
-    add_render_command(app, render_options);
+    add_render_command(app, render_options, status);
+    BatchOptions batch_options;
+    add_batch_command(app, batch_options, status);
 
     std::filesystem::path input;
     bool as_json = false;
@@ -63,10 +98,11 @@ int run(int argc, char** argv) {
 
     app.callback([&] {
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A command (render, view, info or devices)");
+            throw CLI::RequiredError("A command (render, batch, view, info or devices)");
         }
     });
-    return parse_and_run(app, argc, argv);
+    const int usage = parse_and_run(app, argc, argv);
+    return usage != 0 ? usage : status;
 }
 
 } // namespace tessera::cli

@@ -2,7 +2,7 @@
 
 namespace tessera::cli {
 
-/// Runs the subcommand that the arguments name. Returns 0, or 2 for wrong usage; failures throw.
+/// Runs the subcommand that the arguments name. Returns the exit status; most failures throw.
 [[nodiscard]] int run(int argc, char** argv);
 
 } // namespace tessera::cli

@@ -58,8 +58,10 @@ Json describe_model(const std::filesystem::path& input) {
 
 void info(const std::filesystem::path& input, bool as_json) {
     const Json summary = is_tile_map(input) ? describe_map(input) : describe_model(input);
-    const auto text = [](const Json& value) {
-        return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+    const auto text = [&](const Json& value) {
+        // Either way, nothing that a file holds can command a terminal.
+        const std::string json = value.dump(-1, ' ', as_json, Json::error_handler_t::replace);
+        return as_json ? json : printable(json);
     };
     if (as_json) {
         fmt::print("{}\n", text(summary));

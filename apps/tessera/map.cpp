@@ -1,8 +1,6 @@
 #include "map.hpp"
 
 #include "map_staging.hpp"
-#include "tessera/render/compositor.hpp"
-#include "timing.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -58,42 +56,28 @@ Json describe_map(const std::filesystem::path& input) {
     return summary;
 }
 
-void render_map(const RenderOptions& options) {
-    if (image_file_type(options.output) == ImageFileType::exr) {
+MapPicture::MapPicture(Renderer& renderer, TileMapData data, const RenderOptions& options)
+    : renderer_(renderer),
+      background_(options.background),
+      bounds_{data.bounds().min, data.bounds().max - data.bounds().min},
+      target_(renderer.resources(),
+              TargetDesc{options.size_is_given ? options.size : own_size(bounds_, options.input)}),
+      map_(renderer.resources(), std::move(data)),
+      canvas_(renderer.resources()),
+      compositor_(renderer) {
+    if (image_file_type(options.outputs.color) == ImageFileType::exr) {
         throw Error(fmt::format("{}: a map has no linear light to keep; write a .png or a .jpg",
-                                options.output.string()));
+                                options.outputs.color.string()));
     }
-    TileMapData data = load_map(options.input); // before the device, so that a bad file gives one message
-    const PixelRange range = data.bounds();
-    const Rect bounds{range.min, range.max - range.min};
-    const uvec2 size = options.size_is_given ? options.size : own_size(bounds, options.input);
+    map_.time = options.time.value_or(0);
+    map_.parallax = false;
+    compositor_.raster = options.settings.raster;
+}
 
-    Renderer renderer({.device = options.device});
-    TileMap map(renderer.resources(), std::move(data));
-    map.time = options.time.value_or(0);
-    map.parallax = false;
-
-    Canvas canvas(renderer.resources());
-    Compositor compositor(renderer);
-    compositor.raster = options.settings.raster;
-    Target target(renderer.resources(), TargetDesc{size});
-    const auto draw = [&] {
-        draw_map(canvas, size, map, framing(bounds, size), options.background);
-        compositor.draw(target, canvas.queue());
-    };
-    draw();
-    save_image(renderer.read(target), options.output);
-
-    if (options.stats) {
-        const double frame_ms = median_milliseconds(options.repeat, draw);
-        const QueueStats& stats = compositor.stats();
-        fmt::print("{}\n", Json{{"device", renderer.device().info().name},
-                                {"frame_ms", frame_ms},
-                                {"batches", stats.batches},
-                                {"draws", stats.draws},
-                                {"vertices", stats.vertices}}
-                               .dump());
-    }
+void MapPicture::draw() {
+    const uvec2 size = target_.desc().size;
+    draw_map(canvas_, size, map_, framing(bounds_, size), background_);
+    compositor_.draw(target_, canvas_.queue());
 }
 
 } // namespace tessera::cli

@@ -2,8 +2,8 @@
 
 namespace tessera::cli {
 
-TileMapData load_map(const std::filesystem::path& input) {
-    TileMapData map = load_tile_map(input);
+TileMapData load_map(const std::filesystem::path& input, const std::filesystem::path& asset_root) {
+    TileMapData map = load_tile_map(input, asset_root);
     for (const std::string& warning : map.warnings) {
         log_to_stderr(Severity::warning, warning);
     }

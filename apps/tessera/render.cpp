@@ -1,13 +1,13 @@
-#include "commands.hpp"
+#include "interruption.hpp"
 #include "map.hpp"
-#include "showcase.hpp"
-#include "staging.hpp"
+#include "outputs.hpp"
+#include "runner.hpp"
 #include "timing.hpp"
-
-#include "tessera/render/loading.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include <utility>
 
 namespace tessera::cli {
 namespace {
@@ -42,28 +42,33 @@ void check_folder_of(const std::filesystem::path& output) {
     }
 }
 
+nlohmann::ordered_json measure_model(Renderer& renderer, Stage& stage, const RenderOptions& options) {
+    Frame frame = stage.scene.frame(options.size);
+    frame.views = {{.viewpoint = stage.viewpoints(options).front(), .background = options.background}};
+    return measure(renderer, frame, {options.size, capture_desc(options).color.value_or(PixelFormat::rgba8)},
+                   options.repeat);
+}
+
+nlohmann::ordered_json measure_map(Renderer& renderer, const RenderOptions& options) {
+    MapPicture picture(renderer, load_tile_map(options.input, options.asset_root), options);
+    picture.draw(); // the first frame uploads
+    const double frame_ms = median_milliseconds(options.repeat, [&] { picture.draw(); });
+    const QueueStats& stats = picture.stats();
+    return {{"frame_ms", frame_ms},
+            {"batches", stats.batches},
+            {"draws", stats.draws},
+            {"vertices", stats.vertices}};
+}
+
 } // namespace
 
-void render(const RenderOptions& options) {
+int render(const RenderOptions& options) {
     const Clock::time_point start = Clock::now();
-    check_folder_of(options.output);
-    if (is_tile_map(options.input)) {
-        render_map(options);
-        return;
+    for (const std::filesystem::path* output : options.outputs.all()) {
+        check_folder_of(*output);
     }
-
-    // Files are read while the device starts.
-    std::optional<Loading<Model>> model;
-    std::optional<Loading<Environment>> environment;
-    if (!options.input.empty()) {
-        // --stats is about the frames of a program that keeps drawing.
-        const std::uint32_t frames =
-            options.stats ? UINT32_MAX : options.settings.samples.value_or(samples_in_a_still) + 1;
-        model.emplace(options.input,
-                      LoadOptions{.automatic_lods = options.settings.lod, .expected_frames = frames});
-    }
-    if (!options.environment.empty()) {
-        environment.emplace(options.environment);
+    if (options.turntable) {
+        defer_interruptions();
     }
     // The notice about the device waits for the files, so that a bad one gives a single message.
     std::string notice;
@@ -71,33 +76,34 @@ void render(const RenderOptions& options) {
     device.log = [&](Severity severity, std::string_view message) {
         severity == Severity::notice ? void(notice = message) : log_to_stderr(severity, message);
     };
-    Renderer renderer({.device = device});
-    Resources& resources = renderer.resources();
-
-    Scene scene(renderer);
-    scene.settings = options.settings;
-    scene.lighting =
-        environment ? Lighting{.environment = environment->wait(resources)} : resources.studio_lighting();
-    const Viewpoint viewpoint =
-        model ? stage_model(scene, scene.add(model->wait(resources), {}, options.scene), options)
-              : choose_viewpoint(options, build_showcase(scene, resources));
-    if (!notice.empty()) {
-        log_to_stderr(Severity::notice, notice);
+    const auto give_notice = [&] {
+        if (!notice.empty()) {
+            log_to_stderr(Severity::notice, std::exchange(notice, {}));
+        }
+    };
+    Studio studio(device);
+    Runner runner(studio, [](const Job& job) { job.error.empty() ? void() : throw Error(job.error); }, false);
+    Stage* stage = nullptr;
+    if (!is_tile_map(options.input)) {
+        stage = runner.prepare(options);
+        give_notice();
     }
     const double load_ms = milliseconds_since(start);
+    runner.add({.options = options});
+    runner.finish();
+    give_notice();
 
-    Frame frame = scene.frame(options.size);
-    frame.views = {{.viewpoint = viewpoint, .background = options.background}};
-    const TargetDesc desc{options.size, image_file_type(options.output) == ImageFileType::exr
-                                            ? PixelFormat::rgba32f
-                                            : PixelFormat::rgba8};
-    save_image(renderer.render(frame, desc), options.output);
-
-    if (options.stats) {
-        nlohmann::ordered_json stats{{"device", renderer.device().info().name}, {"load_ms", load_ms}};
-        stats.update(measure(renderer, frame, desc, options.repeat));
+    if (options.stats && interruption() == 0) {
+        Renderer& renderer = studio.renderer();
+        nlohmann::ordered_json stats{{"device", renderer.device().info().name}};
+        if (stage != nullptr) {
+            stats["load_ms"] = load_ms;
+        }
+        stats.update(stage != nullptr ? measure_model(renderer, *stage, options)
+                                      : measure_map(renderer, options));
         fmt::print("{}\n", stats.dump());
     }
+    return interruption();
 }
 
 } // namespace tessera::cli

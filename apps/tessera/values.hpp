@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tessera/render/renderer.hpp"
+#include "commands.hpp"
 
 #include <string_view>
 
@@ -11,6 +11,13 @@ namespace tessera::cli {
 [[nodiscard]] std::uint32_t parse_count(std::string_view text, std::uint32_t lowest, std::uint32_t highest);
 [[nodiscard]] uvec2 parse_size(std::string_view text);
 [[nodiscard]] dvec3 parse_point(std::string_view text);
+[[nodiscard]] Intrinsics parse_intrinsics(std::string_view text);
+/// Row by row.
+[[nodiscard]] dmat4 parse_matrix(std::string_view text);
+/// I runs from 0 to N - 1, or from 1 to N.
+[[nodiscard]] Shard parse_shard(std::string_view text);
+/// One that exists.
+[[nodiscard]] std::filesystem::path parse_folder(std::string_view text);
 /// The opaque, linear colour that 0xRRGGBB stands for in sRGB.
 [[nodiscard]] vec4 hex_color(std::uint32_t srgb);
 [[nodiscard]] Background parse_background(std::string_view text);

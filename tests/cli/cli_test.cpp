@@ -1,17 +1,5 @@
-// Runs the tessera command as a user would, in a folder of its own and under the validation layers.
-
-#include "support/pictures.hpp"
-#include "support/support.hpp"
+#include "command.hpp"
 #include "tessera/core/file.hpp"
-
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <fstream>
-#include <set>
 
 namespace tessera::test {
 namespace {
@@ -21,85 +9,6 @@ using nlohmann::json;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::vector<std::string> lines_of(const fs::path& path) {
-    std::vector<std::string> lines;
-    std::ifstream file(path);
-    for (std::string line; std::getline(file, line);) {
-        lines.push_back(line);
-    }
-    return lines;
-}
-
-/// A cube of side 2 * half, with no normals.
-std::string cube_obj(double half, double center = 0) {
-    std::string text;
-    for (int corner = 0; corner < 8; ++corner) {
-        const auto at = [&](int bit) { return center + ((corner & bit) != 0 ? half : -half); };
-        text += fmt::format("v {} {} {}\n", at(1), at(2), at(4));
-    }
-    return text + "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
-}
-
-struct Outcome {
-    int status = 0;
-    std::vector<std::string> out;
-    std::vector<std::string> messages; ///< from stderr, less the notice of rendering on the CPU
-};
-
-class Command : public testing::Test {
-protected:
-    Command() {
-        folder.write("cube.obj", cube_obj(1));
-        save_image(paint(
-                       {8, 4}, [](uvec2) { return vec4(0.5F, 0.25F, 2, 1); }, PixelFormat::rgba32f),
-                   folder.path() / "sky.exr");
-    }
-
-    [[nodiscard]] Outcome run(const std::string& arguments,
-                              const std::string& prefix = "TESSERA_VALIDATION=1") const {
-        const TemporaryFolder streams;
-        const std::string line =
-            fmt::format("cd '{0}' && {1} '{2}' {3} >'{4}/out' 2>'{4}/err'", folder.path().string(), prefix,
-                        TESSERA_COMMAND, arguments, streams.path().string());
-        const int status = std::system(line.c_str()); // NOLINT(bugprone-command-processor)
-        Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, lines_of(streams.path() / "out"),
-                        lines_of(streams.path() / "err")};
-        std::erase_if(outcome.messages, [](const std::string& message) {
-            return message.starts_with("tessera: no usable GPU");
-        });
-        return outcome;
-    }
-
-    /// The one line that a successful command prints.
-    [[nodiscard]] json json_of(const std::string& arguments) const {
-        const Outcome outcome = run(arguments);
-        EXPECT_EQ(outcome.status, 0);
-        EXPECT_THAT(outcome.messages, ElementsAre());
-        EXPECT_EQ(outcome.out.size(), 1);
-        return json::parse(outcome.out.at(0));
-    }
-
-    [[nodiscard]] Image picture(const std::string& arguments, const std::string& output = "out.png") const {
-        const Outcome outcome = run(fmt::format("render {} --size 64x48 -o '{}'", arguments, output));
-        EXPECT_EQ(outcome.status, 0) << arguments;
-        EXPECT_THAT(outcome.out, ElementsAre());
-        EXPECT_THAT(outcome.messages, ElementsAre());
-        return load_image(folder.path() / output);
-    }
-
-    void expect_refusal(int status, const std::string& arguments, const std::string& word) const {
-        const auto files = [&] { return std::set<fs::path>(fs::directory_iterator(folder.path()), {}); };
-        const std::set<fs::path> before = files();
-        const Outcome outcome = run(arguments);
-        EXPECT_EQ(outcome.status, status) << arguments;
-        EXPECT_THAT(outcome.messages, ElementsAre(HasSubstr(word))) << arguments;
-        EXPECT_THAT(outcome.out, ElementsAre()) << arguments;
-        EXPECT_EQ(files(), before) << arguments;
-    }
-
-    TemporaryFolder folder;
-};
 
 int count_partly_covered(const Image& image) {
     return count_pixels(image, [](uvec2, const vec4& color) { return color.a > 0 && color.a < 1; });
