@@ -1,6 +1,8 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 
-add_executable(tessera_bench forward/forward.cpp harness.cpp main.cpp startup.cpp workloads.cpp)
+add_executable(tessera_bench
+    batches.cpp forward/forward.cpp harness.cpp main.cpp soak.cpp startup.cpp views.cpp workloads.cpp)
+add_dependencies(tessera_bench tessera_cli)
 target_link_libraries(tessera_bench PRIVATE tessera::tessera nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 tessera_set_standards(tessera_bench)
 

@@ -11,13 +11,22 @@ namespace {
 
 constexpr int warm_up_frames = 5;
 
+} // namespace
+
 double milliseconds_of(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-} // namespace
+void print_passes(std::span<const graph::PassTime> passes, double whole_milliseconds) {
+    for (const graph::PassTime& pass : passes) {
+        if (pass.milliseconds > whole_milliseconds / 50) {
+            fmt::print("    {} {:.3f}", pass.name, pass.milliseconds);
+        }
+    }
+    fmt::print("\n");
+}
 
 Bench::Bench(const Options& options, std::string name, float anisotropy)
     : renderer({options.device, anisotropy}), options_(options), name_(std::move(name)) {}
@@ -27,6 +36,12 @@ std::filesystem::path Bench::asset(const std::filesystem::path& name) const {
         throw Skip(fmt::format("TESSERA_SAMPLE_ASSETS has no {}", name.string()));
     }
     return options_.assets / name;
+}
+
+void Bench::need_gpu() const {
+    if (on_cpu()) {
+        throw Skip("it is for GPUs");
+    }
 }
 
 double Bench::time(const std::function<void(int)>& frame) const {
@@ -59,12 +74,7 @@ Result Bench::time_scene(const std::function<void(int)>& change) {
             stats = renderer.measure(target, scene.frame(picture_size));
         }
         fmt::print("    {} triangles", stats.triangles_compute + stats.triangles_hardware);
-        for (const graph::PassTime& pass : stats.passes) {
-            if (pass.milliseconds > milliseconds / 50) {
-                fmt::print(", {} {:.3f}", pass.name, pass.milliseconds);
-            }
-        }
-        fmt::print("\n");
+        print_passes(stats.passes, milliseconds);
     }
     return result;
 }

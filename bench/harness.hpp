@@ -34,6 +34,13 @@ public:
     /// The path of a sample file. Throws Skip if it is not there.
     [[nodiscard]] std::filesystem::path asset(const std::filesystem::path& name) const;
 
+    [[nodiscard]] std::filesystem::path helmet() const {
+        return asset("gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb");
+    }
+    /// Throws Skip on a CPU.
+    void need_gpu() const;
+    [[nodiscard]] const Options& options() const { return options_; }
+
     /// The median time of `frame(n)`, after a few calls to warm up. `n` counts down to 0.
     [[nodiscard]] double time(const std::function<void(int)>& frame) const;
     /// Times Scene::draw(), which waits for the GPU, with `change(n)` before each frame.
@@ -62,6 +69,10 @@ private:
     std::string name_;
 };
 
+[[nodiscard]] double milliseconds_of(const std::function<void()>& work);
+/// Those that take a fiftieth of the whole or more.
+void print_passes(std::span<const graph::PassTime> passes, double whole_milliseconds);
+
 using Pipe = std::unique_ptr<FILE, int (*)(FILE*)>;
 
 /// Starts a shell command, and gives its standard output.
@@ -76,6 +87,7 @@ struct Workload {
     const char* name;
     void (*run)(Bench&);
     float anisotropy = 16;
+    bool on_request = false; ///< it takes minutes, so only --only runs it
 };
 
 [[nodiscard]] std::span<const Workload> workloads();

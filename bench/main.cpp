@@ -51,7 +51,8 @@ int main(int argc, char** argv) try {
     fmt::print("| {:<52} | {:>8} | {:<18} | {:>6} | Notes\n|---|---|---|---|---\n", "Workload", "Tessera",
                "Beside", "Ratio");
     for (const bench::Workload& workload : bench::workloads()) {
-        if (std::string_view(workload.name).find(options.only) == std::string_view::npos) {
+        if (std::string_view(workload.name).find(options.only) == std::string_view::npos ||
+            (workload.on_request && options.only.empty())) {
             continue;
         }
         try {

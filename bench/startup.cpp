@@ -47,7 +47,7 @@ std::vector<double> median_times(const std::vector<std::string>& commands) {
 } // namespace
 
 void startup(Bench& bench) {
-    const std::string model = bench.asset("gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb");
+    const std::string model = bench.helmet();
     const std::string self = std::filesystem::read_symlink("/proc/self/exe");
     const std::string command =
         fmt::format("'{}' {} --first-frame '{}'", self, bench.on_cpu() ? "--cpu" : "", model);

@@ -1,4 +1,5 @@
 #include "forward/forward.hpp"
+#include "jobs.hpp"
 #include "startup.hpp"
 
 #include <fmt/format.h>
@@ -71,14 +72,8 @@ Result time_forward(Bench& bench, const Grid& grid, const MeshData& mesh) {
     return bench.result_of("forward", milliseconds, baseline.read());
 }
 
-void need_gpu(const Bench& bench) {
-    if (bench.on_cpu()) {
-        throw Skip("it is for GPUs");
-    }
-}
-
 void helmet(Bench& bench) {
-    const std::filesystem::path file = bench.asset("gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb");
+    const std::filesystem::path file = bench.helmet();
     const auto change = set_stage(bench, {0, 0, 3.05}, false);
     bench.scene.lighting.environment =
         bench.resources.load_environment(bench.asset("environments/aircraft_workshop_01_1k.hdr"));
@@ -115,7 +110,7 @@ void spheres_beside_forward(Bench& bench) {
 }
 
 void many_spheres(Bench& bench) {
-    need_gpu(bench);
+    bench.need_gpu();
     const Grid grid(100'000);
     fill_grid(bench, grid, sphere_mesh());
     const Result ours = bench.time_scene(set_stage(bench, grid.eye, true));
@@ -268,7 +263,13 @@ constexpr std::array all{
     Workload{"10,000 different meshes", different_meshes},
     Workload{"1,000 lights", many_lights},
     Workload{"1,000 CesiumMan", crowd},
-    Workload{"Start-up", startup}};
+    Workload{"Start-up", startup},
+    Workload{"Views of DamagedHelmet", helmet_views},
+    Workload{"Views of 7 million triangles", hall_views},
+    Workload{"Views through `tessera batch`", batch_of_views},
+    Workload{"Thumbnails of the samples", thumbnails, 16, true},
+    Workload{"Soak: 200,000 renders", many_renders, 16, true},
+    Workload{"Soak: 1,000 renderers", many_renderers, 16, true}};
 
 } // namespace
 
