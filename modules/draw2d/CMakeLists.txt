@@ -10,3 +10,4 @@ find_package(pugixml CONFIG REQUIRED)
 tessera_add_tests(draw2d
     SOURCES tests/canvas_test.cpp tests/nodes_test.cpp tests/tile_map_test.cpp
     LIBRARIES tessera::draw2d pugixml::pugixml tessera_test_render)
+tessera_add_tests(allocation SOURCES tests/allocation_test.cpp LIBRARIES tessera::draw2d tessera_test_render)

@@ -42,4 +42,10 @@ tessera_add_tests(render
 
 tessera_add_tests(capture SOURCES tests/capture_test.cpp LIBRARIES tessera_test_render)
 
-tessera_add_tests(queue SOURCES tests/queue_test.cpp tests/queue_order_test.cpp LIBRARIES tessera_test_render)
+tessera_add_tests(queue
+    SOURCES tests/queue_label_test.cpp tests/queue_order_test.cpp tests/queue_test.cpp
+    LIBRARIES tessera_test_render)
+set_source_files_properties(tests/queue_label_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/modules/gpu/src)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set_source_files_properties(src/queue/queue.cpp PROPERTIES COMPILE_OPTIONS -mprfchw) # prefetch for writing
+endif()

@@ -102,7 +102,9 @@ void Canvas::fill_outline(Color color) {
         for (std::uint32_t index = 0; index < count; ++index) {
             outline_[index] = vertices_[2 * index].position;
         }
-        for (const std::uint32_t index : shapes::triangulate(outline_)) {
+        scratch_.resize(std::max(scratch_.size(), count * shapes::triangulation_bytes));
+        std::pmr::monotonic_buffer_resource memory(scratch_.data(), scratch_.size());
+        for (const std::uint32_t index : shapes::triangulate(outline_, &memory)) {
             indices_.push_back(2 * index);
         }
     }

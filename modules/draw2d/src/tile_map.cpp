@@ -77,12 +77,23 @@ void for_each_cell(const TileMapData& map, const CellRange& range, const auto& v
     }
 }
 
+/// A cell's place in that order.
+std::array<int, 3> rank_of(const TileMapData& map, ivec2 cell) {
+    if (map.orientation == Orientation::isometric) {
+        return {cell.x + cell.y, 0, cell.x};
+    }
+    if (map.orientation == Orientation::orthogonal) {
+        return {cell.y * map.draw_direction.y, 0, cell.x * map.draw_direction.x};
+    }
+    return {cell.y, map.stagger_x && map.is_shifted(cell.x) ? 1 : 0, cell.x};
+}
+
 } // namespace
 
 /// Draws the layers for one frame.
 class TileMap::Painter {
 public:
-    Painter(const TileMap& map, Canvas& canvas)
+    Painter(TileMap& map, Canvas& canvas)
         : map_(map), data_(map.data), canvas_(canvas), base_(canvas.state.transform) {
         const vec2 middle = base_.inverse() * (vec2(canvas.size()) / 2.0F);
         scroll_ = map.parallax ? middle - data_.parallax_origin : vec2(0);
@@ -158,11 +169,21 @@ private:
         if (range.first.x >= range.end.x || range.first.y >= range.end.y) {
             return;
         }
-        for_each_cell(data_, range, [&](ivec2 cell) {
+        const auto draw_cell = [&](ivec2 cell) {
             if (const Gid gid = cells.at(cell); gid != 0) {
                 draw_tile(gid, data_.cell_position(cell) + vec2(0, data_.cell_size().y), {});
             }
-        });
+        };
+        const ivec2 extent = range.end - range.first;
+        if (static_cast<std::uint64_t>(extent.x) * extent.y <= 16 * cells.capacity()) {
+            for_each_cell(data_, range, draw_cell);
+            return;
+        }
+        // Islands may lie millions of cells apart.
+        map_.sparse_cells_.clear();
+        cells.list_within(range, map_.sparse_cells_);
+        std::ranges::sort(map_.sparse_cells_, {}, [&](ivec2 cell) { return rank_of(data_, cell); });
+        std::ranges::for_each(map_.sparse_cells_, draw_cell);
     }
 
     void draw_object(const MapObject& object) {
@@ -187,6 +208,11 @@ private:
         const glm::bvec2 repeats(layer.repeat_x, layer.repeat_y);
         const vec2 first = glm::mix(vec2(0), glm::floor(area.position / frame.size), repeats);
         const ivec2 count = glm::mix(vec2(1), glm::min(area.size / frame.size + 2.0F, most_repeats), repeats);
+        repeats_ += static_cast<float>(count.x * count.y - 1);
+        if (repeats_ > most_repeats * most_repeats) {
+            throw Error(
+                "a map's image layers repeat more than 4 million times in one picture; use larger images");
+        }
         for (int y = 0; y < count.y; ++y) {
             for (int x = 0; x < count.x; ++x) {
                 canvas_.sprite(frame, Rect{(first + vec2(x, y)) * frame.size, frame.size}, {tint_});
@@ -194,12 +220,13 @@ private:
         }
     }
 
-    const TileMap& map_;
+    TileMap& map_;
     const TileMapData& data_;
     Canvas& canvas_;
     Transform2D base_;
     vec2 scroll_{0};
     Color tint_;
+    float repeats_ = 0;
 };
 
 TileMap::TileMap(Resources& resources, TileMapData map) : data(std::move(map)) {

@@ -163,6 +163,24 @@ TEST_F(Maps, AnyPartLooksAsItDoesInTheWhole) {
     }
 }
 
+TEST_F(Maps, IslandsFarApartAreDrawnInOrderWithoutSearchingTheSea) {
+    for (const std::string header : {R"(renderorder="left-up")", R"(orientation="isometric")",
+                                     R"(orientation="staggered" staggeraxis="x")"}) {
+        TileMapData data = load_tile_map(generate("islands", header, 0));
+        const auto draw = [&] {
+            TileMap map(resources, data);
+            map.draw(canvas);
+            return finish();
+        };
+        const Image expected = draw();
+        // A tile that reaches this far makes every cell one that may show.
+        data.tilesets.push_back({.first_gid = 100, .offset = vec2(1e8), .tiles = {{0, {}}}});
+        data.layers[0].cells.set(ivec2(4'000'000), 1);
+        EXPECT_GT(area_of(expected), 1000);
+        EXPECT_EQ(count_different(draw(), expected), 0) << header;
+    }
+}
+
 TEST_F(Maps, OnlyVisibleCellsAreDrawnAndTilesAnimateAndLayersLag) {
     TileMap map(resources, generate("plain", "", 0));
     MapLayer& layer = *map.data.layer("cells");

@@ -1,5 +1,7 @@
 #include "obj/triangulate.hpp"
 
+#include "tessera/core/error.hpp"
+
 #include <algorithm>
 
 namespace tessera::obj {
@@ -15,6 +17,8 @@ double turn(const dvec2& a, const dvec2& b, const dvec2& c) {
 /// Cuts off one convex corner after another, as long as no other corner lies in the triangle.
 class EarClipper {
 public:
+    explicit EarClipper(std::pmr::memory_resource* memory) : ring_(memory), concave_(memory) {}
+
     /// `corners` starts with the polygon's `count` corners, and ends up holding its triangles.
     void clip(std::span<Corner> corners, std::size_t count, std::span<const vec3> positions) {
         build_ring(corners.first(count), positions);
@@ -22,6 +26,9 @@ public:
         std::size_t at = 1;
         std::size_t misses = 0;
         for (std::size_t left = count; left >= 3;) {
+            if (constexpr std::size_t most_steps_a_corner = 8192; steps_ > most_steps_a_corner * count) {
+                throw Error("a polygon is too intricate to split into triangles; triangulate it beforehand");
+            }
             const Point& point = ring_[at];
             // A whole round with no ear means that the outline crosses itself. The rest is cut blindly.
             const bool stuck = misses >= count;
@@ -35,8 +42,10 @@ public:
             }
             ring_[point.previous].next = point.next;
             ring_[point.next].previous = point.previous;
-            std::erase_if(concave_,
-                          [&](std::size_t other) { return other == at || is_convex(ring_[other]); });
+            ring_[at].blocks = false;
+            for (const std::size_t neighbour : {point.previous, point.next}) {
+                ring_[neighbour].blocks = ring_[neighbour].blocks && !is_convex(ring_[neighbour]);
+            }
             misses = stuck ? misses : 0;
             at = point.next;
             --left;
@@ -49,7 +58,10 @@ private:
         dvec2 place;
         std::size_t previous;
         std::size_t next;
+        bool blocks = false; ///< it is concave and not yet cut off, so it may lie inside an ear
     };
+
+    static double x_of(const Point* point) { return point->place.x; }
 
     /// Flattens the polygon along the axis nearest to its normal, so that it runs counter-clockwise.
     void build_ring(std::span<const Corner> corners, std::span<const vec3> positions) {
@@ -65,7 +77,9 @@ private:
         const int longer = size.x >= size.y ? 0 : 1;
         const int axis = size[longer] >= size.z ? longer : 2;
 
+        steps_ = 0;
         ring_.clear();
+        ring_.reserve(count);
         for (std::size_t corner = 0; corner < count; ++corner) {
             const dvec3 place = offset(corner);
             ring_.push_back({corners[corner],
@@ -74,41 +88,53 @@ private:
                              corner + 1 == count ? 0 : corner + 1});
         }
         concave_.clear();
+        concave_.reserve(count);
         for (std::size_t corner = 0; corner < count; ++corner) {
             if (!is_convex(ring_[corner])) {
-                concave_.push_back(corner);
+                ring_[corner].blocks = true;
+                concave_.push_back(&ring_[corner]);
             }
         }
+        std::ranges::sort(concave_, {}, x_of);
     }
 
     [[nodiscard]] bool is_convex(const Point& point) const {
         return turn(ring_[point.previous].place, point.place, ring_[point.next].place) > 0;
     }
 
-    [[nodiscard]] bool is_ear(const Point& point) const {
+    [[nodiscard]] bool is_ear(const Point& point) {
         const dvec2& a = ring_[point.previous].place;
         const dvec2& b = point.place;
         const dvec2& c = ring_[point.next].place;
         if (a == b || b == c) {
             return true; // a repeated corner costs nothing to cut
         }
-        return is_convex(point) && std::ranges::none_of(concave_, [&](std::size_t other) {
-                   // An outline that reaches a hole by a slit passes the slit's ends twice.
-                   const dvec2& place = ring_[other].place;
-                   return turn(a, b, place) >= 0 && turn(b, c, place) >= 0 && turn(c, a, place) >= 0 &&
-                          place != a && place != b && place != c;
-               });
+        ++steps_;
+        if (!is_convex(point)) {
+            return false;
+        }
+        const auto [left, right] = std::minmax({a.x, b.x, c.x});
+        const auto first = std::ranges::lower_bound(concave_, left, {}, x_of);
+        return std::none_of(first, std::ranges::upper_bound(first, concave_.end(), right, {}, x_of),
+                            [&](const Point* other) {
+                                ++steps_;
+                                // An outline that reaches a hole by a slit passes the slit's ends twice.
+                                const dvec2& place = other->place;
+                                return other->blocks && turn(a, b, place) >= 0 && turn(b, c, place) >= 0 &&
+                                       turn(c, a, place) >= 0 && place != a && place != b && place != c;
+                            });
     }
 
-    std::vector<Point> ring_;
-    std::vector<std::size_t> concave_; ///< only these can lie inside an ear
+    std::pmr::vector<Point> ring_;
+    std::pmr::vector<const Point*> concave_; ///< those that ever blocked, from left to right
+    std::size_t steps_ = 0;
 };
 
 } // namespace
 
 void triangulate(std::span<const Polygon> polygons, std::span<const vec3> positions,
-                 std::span<Corner> corners) {
-    EarClipper clipper;
+                 std::span<Corner> corners, std::pmr::memory_resource* memory) {
+    EarClipper clipper(memory);
     for (const Polygon& polygon : polygons) {
         clipper.clip(corners.subspan(polygon.first_corner), polygon.corner_count, positions);
     }

@@ -102,6 +102,21 @@ void Cells::set(ivec2 cell, Gid gid) {
     range_ = join(range_, {cell - inside, cell - inside + side});
 }
 
+void Cells::list_within(const CellRange& range, std::vector<ivec2>& cells) const {
+    for (const auto& [key, gids] : blocks_) {
+        const auto corner = std::bit_cast<ivec2>(key);
+        const ivec2 first = glm::max(range.first, corner);
+        const ivec2 end = glm::min(range.end, corner + side);
+        for (int y = first.y; y < end.y; ++y) {
+            for (int x = first.x; x < end.x; ++x) {
+                if (gids[(y - corner.y) * side + x - corner.x] != 0) {
+                    cells.emplace_back(x, y);
+                }
+            }
+        }
+    }
+}
+
 const Tileset* TileMapData::tileset_of(Gid gid) const {
     const auto after = std::ranges::upper_bound(tilesets, gid & gid_number, {}, &Tileset::first_gid);
     return after == tilesets.begin() ? nullptr : &after[-1];

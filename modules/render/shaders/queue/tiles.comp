@@ -150,7 +150,7 @@ void main() {
     uint tile = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
     uint first = args.lists.at[tile];
     uint count = args.lists.at[tile + 1] - first;
-    if (count == 0 && args.source_holds == args.target_holds) {
+    if (count == 0 && args.is_prepared != 0) {
         return;
     }
     vec2 tile_size = vec2(on_cpu ? 8 : 32, on_cpu ? 8 : 16);
@@ -168,10 +168,11 @@ void main() {
     [[unroll]] for (int block = 0; block < block_count; ++block) {
         ivec2 pixel = ivec2(center_in(block));
         vec4 color = colors[block];
-        if (from_front && color.a < hiding_alpha) {
-            color += load_source(pixel) * (1 - color.a);
-        }
-        if (all(lessThan(pixel, args.size))) {
+        bool untouched = all(bvec2(from_front && args.is_prepared != 0, color == vec4(0)));
+        if (all(bvec3(lessThan(pixel, args.size), !untouched))) {
+            if (from_front && color.a < hiding_alpha) {
+                color += load_source(pixel) * (1 - color.a);
+            }
             imageStore(images[args.target], pixel,
                        args.target_holds == holds_straight ? unpremultiply(color) : color);
         }

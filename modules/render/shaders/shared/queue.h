@@ -79,6 +79,7 @@ struct TileArguments {
     uint source_holds;
     uint target;
     uint target_holds;
+    uint is_prepared; ///< the target is already right wherever no item lies
 };
 
 struct StencilArguments {

@@ -8,17 +8,32 @@
 namespace tessera::render {
 namespace {
 
-std::uint32_t options_for(const shader::Item& item, const shader::ItemPaint& paint) {
+std::uint32_t options_for(const FinishedItem& item, const shader::ItemPaint& paint) {
     const bool smoothed = paint.smoothed != shader::no_index && (item.paint & shader::item_exact) == 0;
     const std::uint32_t general = shader::item_slanted | (smoothed ? shader::item_minified : 0);
     return ((item.paint & general) != 0 ? shader::tiles_general : 0) | (smoothed ? 0 : shader::tiles_plain) |
            (paint.blend > shader::blend_premultiplied ? shader::tiles_blend_modes : 0);
 }
 
-bool has_area(const shader::Item& item) {
-    const vec2 across = item.corners[1] - item.corners[0];
-    const vec2 down = item.corners[3] - item.corners[0];
-    return std::isnormal(across.x * down.y - across.y * down.x);
+using Pixels [[gnu::vector_size(16)]] = std::int32_t;
+
+/// Boxes are their top left and their bottom right. This is the item's, within two others.
+PointPair box_of(const FinishedItem& item, PointPair scissor, PointPair picture) {
+    const auto least = [](PointPair a, PointPair b) { return a < b ? a : b; };
+    const auto most = [](PointPair a, PointPair b) { return a > b ? a : b; };
+    const auto& [a, b] = item.corners;
+    // With the bottom right negated, one operation serves both corners.
+    constexpr PointPair flip{1, 1, -1, -1};
+    const PointPair low = least(a, b);
+    const PointPair high = -most(a, b);
+    const PointPair own =
+        least(__builtin_shufflevector(low, high, 0, 1, 4, 5), __builtin_shufflevector(low, high, 2, 3, 6, 7));
+    return most(most(scissor * flip, picture * flip), own) * flip;
+}
+
+bool has_area(const FinishedItem& item) {
+    const auto& [a, b] = item.corners;
+    return std::isnormal((a[2] - a[0]) * (b[3] - a[1]) - (a[3] - a[1]) * (b[2] - a[0]));
 }
 
 /// Writes the numbers from a position on, counted in numbers.
@@ -29,32 +44,33 @@ void store(std::span<std::byte> lists, std::size_t position, std::span<const std
 } // namespace
 
 void Binner::Share::sort(std::span<const shader::Item> items, std::span<const shader::ItemPaint> paints,
-                         const TileGrid& grid) {
-    const Scissor whole(0, 0, grid.pixels);
+                         const TileGrid& grid, std::span<std::byte> run) {
+    const auto whole = std::bit_cast<PointPair>(Scissor(0, 0, grid.pixels));
+    const uvec2 shift = grid.tile_shift;
     rows.resize(std::max<std::size_t>(rows.size(), grid.tiles().y));
     for (RowPart& row : rows) {
         row.spans.clear();
         row.entry_count = 0;
     }
     std::uint32_t needed = 0;
+    std::uint32_t next_place = first_place;
     for (const ItemRange& range : ranges) {
-        for (std::uint32_t index = range.first; index < range.first + range.count; ++index) {
-            const shader::Item item = finished(items[index]);
+        for (const shader::Item& recorded : items.subspan(range.first, range.count)) {
+            const std::uint32_t place = next_place++;
+            const FinishedItem item = write_finished(recorded, &run[place * sizeof recorded]);
             const shader::ItemPaint& paint = paints[item.paint & shader::item_paint_mask];
-            const auto& [a, b, c, d] = item.corners;
-            const vec4 box =
-                intersect(intersect(whole, paint.scissor), {glm::min(glm::min(a, b), glm::min(c, d)),
-                                                            glm::max(glm::max(a, b), glm::max(c, d))});
-            if (!(box.x < box.z && box.y < box.w) || !has_area(item)) {
+            const PointPair box = box_of(item, std::bit_cast<PointPair>(paint.scissor), whole);
+            if (!(box[0] < box[2] && box[1] < box[3]) || !has_area(item)) {
                 continue;
             }
-            // The tiles of the first and the last pixel whose centre it may hold.
-            const uvec2 first = uvec2(ivec2(vec2(box.x, box.y) + 0.499F)) >> grid.tile_shift;
-            const uvec2 last = uvec2(ivec2(vec2(box.z, box.w) - 0.5F)) >> grid.tile_shift;
-            for (std::uint32_t row = first.y; row <= last.y; ++row) {
-                rows[row].spans.push_back(
-                    {index, static_cast<std::uint16_t>(first.x), static_cast<std::uint16_t>(last.x)});
-                rows[row].entry_count += last.x + 1 - first.x;
+            // The first and the last pixel whose centre it may hold.
+            const Pixels pixels =
+                __builtin_convertvector(box + PointPair{0.499F, 0.499F, -0.5F, -0.5F}, Pixels);
+            const Span span{place, static_cast<std::uint16_t>(pixels[0] >> shift.x),
+                            static_cast<std::uint16_t>(pixels[2] >> shift.x)};
+            for (std::int32_t row = pixels[1] >> shift.y; row <= pixels[3] >> shift.y; ++row) {
+                rows[row].spans.push_back(span);
+                rows[row].entry_count += span.last_column + 1 - span.first_column;
             }
             needed |= options_for(item, paint);
         }
@@ -65,17 +81,15 @@ void Binner::Share::sort(std::span<const shader::Item> items, std::span<const sh
 void Binner::divide(std::span<const ItemRange> ranges) {
     constexpr std::size_t least_share = 3000;
     constexpr std::size_t most_shares = 32;
-    std::size_t total = 0;
-    for (const ItemRange& range : ranges) {
-        total += range.count;
-    }
+    const std::size_t total = count_items(ranges);
     const std::size_t count = std::clamp<std::size_t>(total / least_share, 1, most_shares);
     share_pool_.resize(std::max(share_pool_.size(), count));
     shares_ = std::span(share_pool_).first(count);
-    for (Share& share : shares_) {
-        share.ranges.clear();
-    }
     const std::size_t each = divide_up(total, count);
+    for (std::size_t index = 0; index < count; ++index) {
+        shares_[index].ranges.clear();
+        shares_[index].first_place = static_cast<std::uint32_t>(index * each);
+    }
     std::size_t given = 0;
     for (ItemRange range : ranges) {
         while (range.count > 0) {
@@ -90,10 +104,11 @@ void Binner::divide(std::span<const ItemRange> ranges) {
 
 Binner::Needs Binner::sort_into_rows(std::span<const shader::Item> items,
                                      std::span<const shader::ItemPaint> paints,
-                                     std::span<const ItemRange> ranges, const TileGrid& grid) {
+                                     std::span<const ItemRange> ranges, const TileGrid& grid,
+                                     std::span<std::byte> run) {
     tiles_ = grid.tiles();
     divide(ranges);
-    parallel_for(shares_.size(), [&](std::size_t share) { shares_[share].sort(items, paints, grid); });
+    parallel_for(shares_.size(), [&](std::size_t share) { shares_[share].sort(items, paints, grid, run); });
 
     rows_.resize(std::max<std::size_t>(rows_.size(), tiles_.y));
     Needs needs;
@@ -111,6 +126,7 @@ Binner::Needs Binner::sort_into_rows(std::span<const shader::Item> items,
             "one batch of 2D covers more than 2^28 tiles in all; draw less, or split it into named groups");
     }
     needs.list_bytes = next * sizeof(std::uint32_t);
+    needs.is_sparse = next < std::size_t{3} * tiles_.x * tiles_.y; // under two entries a tile
     return needs;
 }
 

@@ -4,11 +4,6 @@
 
 namespace tessera::render {
 
-struct ItemRange {
-    std::uint32_t first = 0;
-    std::uint32_t count = 0;
-};
-
 struct TileGrid {
     uvec2 pixels{0};
     uvec2 tile_shift{0}; ///< a tile's sides, as powers of two
@@ -23,12 +18,15 @@ class Binner {
 public:
     struct Needs {
         std::size_t list_bytes = 0;
+        bool is_sparse = false;    ///< many tiles are likely to be empty
         std::uint32_t options = 0; ///< of the tile kernel
     };
 
+    /// Also copies the items of the ranges, finished, into `run`. The lists name them by their places there.
     [[nodiscard]] Needs sort_into_rows(std::span<const shader::Item> items,
                                        std::span<const shader::ItemPaint> paints,
-                                       std::span<const ItemRange> ranges, const TileGrid& grid);
+                                       std::span<const ItemRange> ranges, const TileGrid& grid,
+                                       std::span<std::byte> run);
     /// Then writes the lists as the tile kernel reads them.
     void write_lists(std::span<std::byte> lists);
 
@@ -47,11 +45,12 @@ private:
     /// A stretch of the run, which one thread sorts.
     struct Share {
         std::vector<ItemRange> ranges;
+        std::uint32_t first_place = 0; ///< in the run
         std::vector<RowPart> rows;
         std::uint32_t options = 0;
 
         void sort(std::span<const shader::Item> items, std::span<const shader::ItemPaint> paints,
-                  const TileGrid& grid);
+                  const TileGrid& grid, std::span<std::byte> run);
     };
 
     struct Row {

@@ -43,7 +43,7 @@ struct Compositor::Impl {
         shop.in_scene.assign(recording.meshes.size(), false);
         shop.layers.begin(wait);
         try {
-            shop.uploads.begin(shop.graph, recording);
+            shop.uploads.begin(shop.graph, recording, mode);
             draw_targets(recording, 0, &target, scene, mode);
         } catch (...) {
             shop.graph.discard();

@@ -151,6 +151,8 @@ void RenderQueue::add(const Quad& quad, const Paint& paint, float global_z) {
         add_command(all, {.order = {global_z}, .first = size_of(all.items), .blend = paint.blend});
     }
     shader::Item& item = all.items.emplace_back();
+    // Other cores read the list last frame, and taking a cache line back from them is slow.
+    __builtin_prefetch(reinterpret_cast<const char*>(&item) + 2048, 1);
     render::set_quad(item, quad);
     item.paint = add_paint(all, paint);
     all.vertex_count += 4;
@@ -170,7 +172,7 @@ void RenderQueue::add(const TrianglesCommand& command) {
     vec3 sum(0);
     for (DrawVertex vertex : command.vertices) {
         const vec3 position = command.transform * vec4(vertex.position, 1);
-        vertex.position = command.order.is_3d ? position : vec3(render::snap(position), 0);
+        vertex.position = command.order.is_3d ? position : vec3(render::snap(vec2(position)), 0);
         all.vertices.push_back(vertex);
         sum += position;
     }

@@ -16,6 +16,19 @@ inline constexpr Scissor no_scissor{0, 0, max_image_side, max_image_side};
     return {std::max(a.x, b.x), std::max(a.y, b.y), std::min(a.z, b.z), std::min(a.w, b.w)};
 }
 
+struct ItemRange {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+[[nodiscard]] inline std::size_t count_items(std::span<const ItemRange> ranges) {
+    std::size_t total = 0;
+    for (const ItemRange& range : ranges) {
+        total += range.count;
+    }
+    return total;
+}
+
 struct Command {
     enum class Kind : std::uint8_t { items, batch, primitive, mesh, custom, group };
 
@@ -35,6 +48,11 @@ struct Command {
     }
     [[nodiscard]] bool is_plain() const {
         return kind == Kind::items && !order.is_3d && setup == shader::no_index;
+    }
+    /// Whether the tile kernel draws it. It must for the blend modes that the hardware lacks.
+    [[nodiscard]] bool suits_tiles(RasterMode mode) const {
+        return is_plain() && blend.mode != BlendMode::custom &&
+               (mode != RasterMode::hardware || blend.mode > BlendMode::custom);
     }
     [[nodiscard]] bool tests_depth() const { return order.is_3d && order.global_z == 0; }
 };

@@ -102,20 +102,34 @@ void Surface::flush_items(graph::ImageId target, std::uint32_t target_holds) {
     graph::Graph& graph = context_.graph;
     const bool on_cpu = graph.device().info().kind == gpu::DeviceKind::cpu;
     const TileGrid grid{size_, on_cpu ? uvec2(3) : uvec2(5, 4)}; // as in the kernel
-    const Binner::Needs bins = context_.binner.sort_into_rows(context_.items, context_.paints, items_, grid);
+    // Room for one even if there are none, because a software driver loads in branches that it does not take.
+    const std::uint64_t run_bytes = std::max<std::size_t>(count_items(items_), 1) * sizeof(shader::Item);
+    const graph::BufferId run = graph.create_buffer("tile items", run_bytes);
+    const Binner::Needs bins = context_.binner.sort_into_rows(context_.items, context_.paints, items_, grid,
+                                                              graph.upload(run, {0, run_bytes}));
     const graph::BufferId lists = graph.create_buffer("tile lists", bins.list_bytes);
     context_.binner.write_lists(graph.upload(lists, {0, bins.list_bytes}));
 
+    // A CPU clears many times faster than its shaders store.
+    const bool clears = on_cpu && bins.is_sparse && !image_;
+    if (clears) {
+        const bool straight = target_holds == shader::holds_straight && background_.a > 0;
+        graph.clear(target, straight ? vec4(vec3(background_) / background_.a, background_.a) : background_);
+    }
     const shader::TileArguments fixed{
-        .background = background_, .size = size_, .source_holds = image_holds_, .target_holds = target_holds};
+        .background = background_,
+        .size = size_,
+        .source_holds = image_holds_,
+        .target_holds = target_holds,
+        .is_prepared = when(clears || (image_ == target && image_holds_ == target_holds), 1)};
     context_.buffers.add_pass(graph, name_, graph::Shaders::compute)
-        .reads(lists)
+        .reads(run, lists)
         .modifies(image_)
         .writes(target)
         .run([=, &buffers = context_.buffers, source = image_,
               kernel = context_.store.kernel("queue/tiles.comp", bins.options)](const graph::Recorder& pass) {
             shader::TileArguments arguments = fixed;
-            arguments.items = pass.address(buffers.items);
+            arguments.items = pass.address(run);
             arguments.vertices = pass.address(buffers.vertices);
             arguments.paints = pass.address(buffers.paints);
             arguments.lists = pass.address(lists);

@@ -96,22 +96,34 @@ void QueueUploads::upload_list(graph::Graph& graph, gpu::Buffer& buffer, const c
     }
 }
 
-void QueueUploads::upload_items(graph::Graph& graph, std::span<const shader::Item> items) {
-    if (items.empty()) {
+/// From the first to the last that the hardware draws: each run of the tile kernel brings its own.
+void QueueUploads::upload_items(graph::Graph& graph, const Recording& recording, RasterMode mode) {
+    std::uint32_t first = UINT32_MAX;
+    std::uint32_t end = 0;
+    for (const Group& group : std::span(recording.groups).first(recording.group_count)) {
+        for (const Command& command : group.commands) {
+            if (command.kind == Command::Kind::items && !command.suits_tiles(mode)) {
+                first = std::min(first, command.first);
+                end = std::max(end, command.first + command.count);
+            }
+        }
+    }
+    if (first >= end) {
         upload_list(graph, item_buffer_, "queue items", {});
         return;
     }
-    make_room(graph.device(), item_buffer_, "queue items", items.size_bytes());
-    const std::span<std::byte> staging = graph.upload(graph.import(item_buffer_), {0, items.size_bytes()});
-    parallel_ranges(items.size(), 4096, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            const shader::Item item = finished(items[index]);
-            std::memcpy(&staging[index * sizeof item], &item, sizeof item);
+    const auto items = std::span(recording.items).first(end).subspan(first);
+    make_room(graph.device(), item_buffer_, "queue items", end * sizeof(shader::Item));
+    const std::span<std::byte> staging =
+        graph.upload(graph.import(item_buffer_), {first * sizeof(shader::Item), items.size_bytes()});
+    parallel_ranges(items.size(), 4096, [&](std::size_t from, std::size_t to) {
+        for (std::size_t index = from; index < to; ++index) {
+            write_finished(items[index], &staging[index * sizeof(shader::Item)]);
         }
     });
 }
 
-void QueueUploads::begin(graph::Graph& graph, const Recording& recording) {
+void QueueUploads::begin(graph::Graph& graph, const Recording& recording, RasterMode mode) {
     std::erase_if(copies_,
                   [&](const auto& entry) { return !resources_.textures.contains(entry.second.texture); });
     for (auto& [key, copy] : copies_) {
@@ -121,7 +133,7 @@ void QueueUploads::begin(graph::Graph& graph, const Recording& recording) {
     for (const auto& [paint, group] : recording.paints) {
         paints_.push_back(resolve(paint, recording.groups[group].scissor));
     }
-    upload_items(graph, recording.items);
+    upload_items(graph, recording, mode);
     upload_list(graph, vertex_buffer_, "queue vertices", std::as_bytes(std::span(recording.vertices)));
     upload_list(graph, paint_buffer_, "queue paints", std::as_bytes(std::span(paints_)));
     upload_list(graph, byte_buffer_, "queue primitives", recording.bytes);

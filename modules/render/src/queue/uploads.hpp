@@ -24,7 +24,7 @@ public:
     explicit QueueUploads(Resources& resources) : resources_(resources) {}
 
     /// Uploads a frame's lists, which serve the later graphs of that frame too.
-    void begin(graph::Graph& graph, const Recording& recording);
+    void begin(graph::Graph& graph, const Recording& recording, RasterMode mode);
     /// Also brings the copies of textures up to date.
     void import(graph::Graph& graph, QueueBuffers& buffers);
     /// Returns the number of bytes that had changed.
@@ -45,7 +45,7 @@ private:
 
     [[nodiscard]] const gpu::Image& copy_of(const Texture& texture, bool premultiplied);
     [[nodiscard]] shader::ItemPaint resolve(const Paint& paint, const Scissor& scissor);
-    void upload_items(graph::Graph& graph, std::span<const shader::Item> items);
+    void upload_items(graph::Graph& graph, const Recording& recording, RasterMode mode);
     void upload_list(graph::Graph& graph, gpu::Buffer& buffer, const char* name,
                      std::span<const std::byte> bytes);
 

@@ -25,13 +25,13 @@ enum class Bond : std::uint8_t { none, shadows, whole };
 /// Turns the groups that draw into one target into passes.
 class Walk {
 public:
-    Walk(Workshop& shop, const Recording& recording, const Frame& scene, Target& target, bool use_tiles)
+    Walk(Workshop& shop, const Recording& recording, const Frame& scene, Target& target, RasterMode mode)
         : shop_(shop),
           recording_(recording),
           scene_(scene),
           target_(target),
           size_(target.desc().size),
-          use_tiles_(use_tiles),
+          mode_(mode),
           context_{shop.graph,  *shop.store, shop.buffers, recording.items, shop.uploads.paints(),
                    shop.binner, shop.stats} {
         if (!scene.views.empty()) {
@@ -141,7 +141,7 @@ private:
                           is_last ? nullptr : &group.commands[order[at + 1].command]);
             } else if (command.kind == Kind::batch && recording_.batches[command.first]->size() == 0) {
                 continue;
-            } else if (suits_tiles(command)) {
+            } else if (command.suits_tiles(mode_)) {
                 surface.add(ItemRange{command.first, command.count});
             } else {
                 HardwareDraw draw = hardware_draw(group, command);
@@ -149,11 +149,6 @@ private:
                 surface.add(std::move(draw));
             }
         }
-    }
-
-    [[nodiscard]] bool suits_tiles(const Command& command) const {
-        return command.is_plain() && command.blend.mode != BlendMode::custom &&
-               (use_tiles_ || command.blend.mode > BlendMode::custom);
     }
 
     [[nodiscard]] bool are_alike(const Setup* a, const Setup* b) const {
@@ -235,7 +230,7 @@ private:
     const Frame& scene_;
     Target& target_;
     uvec2 size_;
-    bool use_tiles_;
+    RasterMode mode_;
     SurfaceContext context_;
     Lens lens_;
     bool needs_depth_ = false;
@@ -245,7 +240,7 @@ private:
 
 void add_queue_passes(Workshop& shop, const Recording& recording, std::uint32_t group, const Frame& scene,
                       Target& target, RasterMode mode) {
-    Walk(shop, recording, scene, target, mode != RasterMode::hardware).run(group);
+    Walk(shop, recording, scene, target, mode).run(group);
 }
 
 } // namespace tessera::render

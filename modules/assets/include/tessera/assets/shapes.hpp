@@ -7,6 +7,8 @@
 
 /// Indexed meshes with normals, tangents and UVs, centred on the origin, with their axis along Y. A size,
 /// count or tiling of zero becomes the smallest usable one, with a warning.
+#include <memory_resource>
+
 namespace tessera::shapes {
 
 /// Lies in XZ and faces +Y.
@@ -63,6 +65,10 @@ struct HeightFieldDesc {
 [[nodiscard]] MeshData height_field(const HeightFieldDesc& desc, const Log& log = log_to_stderr);
 
 /// Three indices for each triangle of a polygon, which may be concave. They keep its winding.
-[[nodiscard]] std::vector<std::uint32_t> triangulate(std::span<const vec2> outline);
+/// The result and the work take at most `triangulation_bytes` of `memory` for each corner.
+[[nodiscard]] std::pmr::vector<std::uint32_t>
+triangulate(std::span<const vec2> outline,
+            std::pmr::memory_resource* memory = std::pmr::get_default_resource());
+inline constexpr std::size_t triangulation_bytes = 160;
 
 } // namespace tessera::shapes

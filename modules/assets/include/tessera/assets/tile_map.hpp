@@ -36,10 +36,14 @@ public:
     void set(ivec2 cell, Gid gid);
     /// Of the blocks that ever held a tile.
     [[nodiscard]] const CellRange& range() const { return range_; }
+    /// How many cells those blocks have.
+    [[nodiscard]] std::size_t capacity() const { return blocks_.size() * side * side; }
+    /// Adds the cells that hold a tile to `cells`, in no order.
+    void list_within(const CellRange& range, std::vector<ivec2>& cells) const;
+
+    static constexpr int side = 16; ///< of a block
 
 private:
-    static constexpr int side = 16;
-
     std::unordered_map<std::uint64_t, std::array<Gid, side * side>> blocks_;
     CellRange range_;
 };

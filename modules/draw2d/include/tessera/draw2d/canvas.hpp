@@ -134,6 +134,7 @@ private:
     std::vector<vec2> outline_;
     std::vector<DrawVertex> vertices_;
     std::vector<std::uint32_t> indices_;
+    std::vector<std::byte> scratch_;
     /// Shared only so that its destructor is named by the text functions alone, and is linked with them.
     std::shared_ptr<Glyphs> glyphs_;
 };

@@ -29,6 +29,7 @@ private:
     class Painter;
 
     std::vector<Ref<Texture>> textures_;
+    std::vector<ivec2> sparse_cells_;
     float overhang_ = 0; ///< the farthest that a tile reaches out of its cell
 };
 
