@@ -25,24 +25,26 @@ void Writer::add(Load load) {
             under_way_.front().first.wait_for(std::chrono::seconds(0)) == std::future_status::ready)) {
         wait_for_oldest();
     }
-    const auto run = [this](Load own, const std::shared_future<void> previous) { // NOLINT(performance-unnecessary-value-param):
-                                                                                 // both must go when it ends
-        std::vector<std::string> errors(own.tasks.size());
-        parallel_for(errors.size(), [&](std::size_t index) {
-            errors[index] = error_of(std::exchange(own.tasks[index].write, {}));
-        });
-        if (previous.valid()) {
-            previous.get();
-        }
-        for (std::size_t index = 0; index < errors.size(); ++index) {
-            if (std::string& error = own.tasks[index].job->error; error.empty()) {
-                error = std::move(errors[index]);
+    const auto run =
+        [this](Load own,
+               const std::shared_future<void> previous) { // NOLINT(performance-unnecessary-value-param):
+                                                          // both must go when it ends
+            std::vector<std::string> errors(own.tasks.size());
+            parallel_for(errors.size(), [&](std::size_t index) {
+                errors[index] = error_of(std::exchange(own.tasks[index].write, {}));
+            });
+            if (previous.valid()) {
+                previous.get();
             }
-        }
-        for (const std::shared_ptr<Job>& job : own.finished) {
-            report_(*job);
-        }
-    };
+            for (std::size_t index = 0; index < errors.size(); ++index) {
+                if (std::string& error = own.tasks[index].job->error; error.empty()) {
+                    error = std::move(errors[index]);
+                }
+            }
+            for (const std::shared_ptr<Job>& job : own.finished) {
+                report_(*job);
+            }
+        };
     const std::uint64_t pixels = load.pixels;
     pixels_ += pixels;
     under_way_.emplace_back(

@@ -16,8 +16,11 @@ std::atomic<int> devices_created = 0;
 /// Counts a call. Only the first device fails, so that a program can recover with another.
 bool fails(std::string_view kind, std::atomic<long>& calls) {
     const char* fault = std::getenv("TESSERA_TEST_FAULT");
-    return fault != nullptr && std::string_view(fault).starts_with(kind) && devices_created == 1 &&
-           calls++ >= std::strtol(fault + kind.size(), nullptr, 10);
+    if (fault == nullptr || !std::string_view(fault).starts_with(kind) || devices_created != 1) {
+        return false;
+    }
+    const long since = calls++ - std::strtol(fault + kind.size(), nullptr, 10);
+    return kind == "once" ? since == 0 : since >= 0;
 }
 
 template <typename Function>
@@ -40,7 +43,7 @@ VkResult vkCreateDevice(VkPhysicalDevice adapter, const VkDeviceCreateInfo* info
 VkResult vkCreateBuffer(VkDevice device, const VkBufferCreateInfo* info,
                         const VkAllocationCallbacks* callbacks, VkBuffer* buffer) {
     static std::atomic<long> calls = 0;
-    return fails("buffer", calls)
+    return fails("buffer", calls) || fails("once", calls)
                ? VK_ERROR_OUT_OF_DEVICE_MEMORY
                : real<PFN_vkCreateBuffer>("vkCreateBuffer")(device, info, callbacks, buffer);
 }

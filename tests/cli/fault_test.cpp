@@ -16,14 +16,13 @@ struct Fault {
     int step; ///< between the calls at which it is made to begin
 };
 
-class Faults : public Command, public testing::WithParamInterface<Fault> {
-protected:
-    /// The validation layers would rightly object to commands that vanish.
-    [[nodiscard]] Outcome run_failing(int call, const std::string& arguments) const {
-        return run(arguments, fmt::format("TESSERA_VALIDATION=0 LD_PRELOAD='{}' TESSERA_TEST_FAULT='{} {}'",
-                                          TESSERA_FAILING_DRIVER, GetParam().kind, call));
-    }
-};
+/// The validation layers would rightly object to commands that vanish.
+std::string failing(std::string_view kind, int call) {
+    return fmt::format("TESSERA_VALIDATION=0 LD_PRELOAD='{}' TESSERA_TEST_FAULT='{} {}'",
+                       TESSERA_FAILING_DRIVER, kind, call);
+}
+
+class Faults : public Command, public testing::WithParamInterface<Fault> {};
 
 TEST_P(Faults, GiveAClearErrorAndNeverAWrongPicture) {
     const std::string command = "render cube.obj --size 32x32 --samples 2 --depth out.npy -o out.png";
@@ -32,7 +31,7 @@ TEST_P(Faults, GiveAClearErrorAndNeverAWrongPicture) {
     int call = 0;
     for (;; call += GetParam().step) {
         folder.write("out.png", "old");
-        const Outcome outcome = run_failing(call, command);
+        const Outcome outcome = run(command, failing(GetParam().kind, call));
         if (outcome.status == 0) {
             break;
         }
@@ -46,6 +45,20 @@ TEST_P(Faults, GiveAClearErrorAndNeverAWrongPicture) {
 
 using Recovery = Command;
 
+TEST_F(Recovery, AfterOneFailedAllocationThePictureIsRightOrRefused) {
+    const std::string command = "render cube.obj --size 16x16 --samples 1 --turntable 2 -o out.png";
+    succeed(command);
+    const std::string expected = contents("out_000.png") + contents("out_001.png");
+    std::set<int> statuses;
+    for (int call = 0; call < 24; ++call) {
+        const Outcome outcome = run(command, failing("once", call));
+        statuses.insert(outcome.status);
+        EXPECT_THAT(outcome.messages, testing::Each(HasSubstr("out of GPU memory"))) << call;
+        ASSERT_TRUE(contents("out_000.png") + contents("out_001.png") == expected) << call;
+    }
+    EXPECT_THAT(statuses, ElementsAre(0, 1));
+}
+
 TEST_F(Recovery, ABatchGoesOnWithANewDevice) {
     std::string jobs;
     for (int index = 0; index < 6; ++index) {
@@ -54,9 +67,7 @@ TEST_F(Recovery, ABatchGoesOnWithANewDevice) {
                             index, index % 2);
     }
     folder.write("jobs.jsonl", jobs);
-    const Outcome outcome =
-        run("batch jobs.jsonl --size 32x32 --samples 4",
-            fmt::format("LD_PRELOAD='{}' TESSERA_TEST_FAULT='lost 14'", TESSERA_FAILING_DRIVER));
+    const Outcome outcome = run("batch jobs.jsonl --size 32x32 --samples 4", failing("lost", 14));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.messages,
                 ElementsAre(HasSubstr("the device was lost"), HasSubstr("1 of 6 jobs failed")));

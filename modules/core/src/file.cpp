@@ -11,6 +11,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <random>
 #include <system_error>
 
 namespace tessera {
@@ -64,7 +65,9 @@ void write_file(const fs::path& path, std::span<const std::byte> bytes) {
     }
     // Renaming onto a symbolic link would replace the link instead of the file.
     const fs::path target = fs::exists(status) ? fs::canonical(path) : path;
-    const fs::path partial = target.parent_path() / fmt::format(".tessera-{}.partial", gettid());
+    // Machines that share a folder may also share a thread's number.
+    const fs::path partial =
+        target.parent_path() / fmt::format(".tessera-{}-{:x}.partial", gettid(), std::random_device()());
 
     std::ofstream stream(partial, std::ios::binary);
     stream.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));

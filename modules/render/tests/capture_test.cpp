@@ -74,6 +74,16 @@ TEST_F(Captures, DepthIsMetresAlongTheAxisInEveryProjection) {
     }
 }
 
+TEST_F(Captures, DepthIsExactOnGroundThatRunsToTheHorizon) {
+    add(shapes::quad(), {}, compose({3, 0, -40}, glm::angleAxis(-pi / 2, vec3(1, 0, 0)), vec3(177.7F)));
+    constexpr Intrinsics lens{41, 41, 24.5, 3.3};
+    view().viewpoint = {{0, 1.5, 0}, unrotated, Projection::from_intrinsics(lens, everything.size)};
+    const Capture seen = capture();
+    for (std::uint32_t row = 4; row < everything.size.y; ++row) {
+        EXPECT_NEAR(seen.depth()[index_of({row, row})] / (1.5 * lens.fy / (row - lens.cy)), 1, 2e-5) << row;
+    }
+}
+
 TEST_F(Captures, TheBackgroundIsZeroAndIdsAreNeverBlended) {
     instances.add({.geometry = geometry(shapes::sphere()), .id = 7});
     instances.add(

@@ -133,7 +133,9 @@ void ModelInstance::add_part(Resources& resources, std::uint32_t node, std::uint
     for (std::size_t index = 0; index < part.entities.size(); ++index) {
         scene_->registry().emplace<MeshRenderer>(
             part.entities[index],
-            MeshRenderer{.geometry = part.geometry, .part_of = leaders[std::min(index, leaders.size() - 1)]});
+            MeshRenderer{.geometry = part.geometry,
+                         .part_of = primitive == 0 ? Entity{entt::null}
+                                                   : leaders[std::min(index, leaders.size() - 1)]});
     }
 }
 

@@ -44,7 +44,7 @@ uvec3 find_value(View view, ivec2 pixel, uvec2 visible) {
     if (visible.y == 0) {
         return uvec3(0);
     }
-    if (kind == attribute_depth) {
+    if (options == attribute_depth) {
         return uvec3(floatBitsToUint(distance_at_depth(view, depth)));
     }
     if (kind == attribute_id) {
@@ -52,7 +52,10 @@ uvec3 find_value(View view, ivec2 pixel, uvec2 visible) {
         return uvec3(has_option(attribute_to_buffer) ? instance.object_id : instance.id);
     }
     Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
-    return floatBitsToUint(make_fragment(view, triangle, pixel, depth).normal);
+    Fragment fragment = make_fragment(view, triangle, pixel, depth);
+    // The sample's depth comes from snapped vertices, so a capture takes that of the ray's true hit.
+    return floatBitsToUint(kind == attribute_depth ? vec3(dot(fragment.position, view.axes[2]))
+                                                   : fragment.normal);
 }
 
 void main() {
