@@ -32,7 +32,6 @@ std::vector<std::byte> bytes_of(const Capture& capture) {
 /// `render(0)` is called first and last.
 void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size_t)>& render) {
     const std::vector<std::byte> first = bytes_of(render(0));
-    std::string memory;
     const double milliseconds = milliseconds_of([&] {
         for (std::size_t index = 1; index <= count; ++index) {
             std::ignore = render(index).color();
@@ -40,6 +39,7 @@ void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size
                 memory +=
                     fmt::format(" {:.1f}+{:.1f}", resident_mebibytes(),
                                 static_cast<double>(bench.renderer.device().allocated_bytes()) / (1U << 20U));
+                std::ignore = std::fflush(stdout);
             }
         }
     });
@@ -48,7 +48,7 @@ void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size
         throw Error("the last picture of the soak differs from the first");
     }
     bench.report("", bench.result_of("Tessera", milliseconds / static_cast<double>(count), last.image()), {},
-                 "last equals first; MiB resident+device after each fifth:" + memory);
+                 "the last picture equals the first");
 }
 
 } // namespace
