@@ -36,9 +36,9 @@ void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size
         for (std::size_t index = 1; index <= count; ++index) {
             std::ignore = render(index).color();
             if (index % (count / 5) == 0) {
-                memory +=
-                    fmt::format(" {:.1f}+{:.1f}", resident_mebibytes(),
-                                static_cast<double>(bench.renderer.device().allocated_bytes()) / (1U << 20U));
+                fmt::print("    after {}: {:.1f} MiB resident, {:.1f} MiB on the device\n", index,
+                           resident_mebibytes(),
+                           static_cast<double>(bench.renderer.device().allocated_bytes()) / (1U << 20U));
                 std::ignore = std::fflush(stdout);
             }
         }
