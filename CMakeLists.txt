@@ -19,6 +19,7 @@ endif()
 find_package(fmt CONFIG REQUIRED)
 
 add_subdirectory(modules/core)
+add_subdirectory(modules/voxel)
 add_subdirectory(modules/assets)
 add_subdirectory(modules/gpu)
 add_subdirectory(modules/graph)
