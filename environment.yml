@@ -32,7 +32,9 @@ dependencies:
   - harfbuzz=14.6.0
   - imgui=1.92.8
   - libdeflate=1.25
+  - libhwy=1.4.0
   - libjpeg-turbo=3.2.0
+  - libsqlite=3.54.1
   - libwebp-base=1.6.0
   - meshoptimizer=1.0.1
   - nlohmann_json=3.12.0

@@ -3,12 +3,13 @@
 # The libraries are static, so a program also links what they use privately.
 include(CMakeFindDependencyMacro)
 
-foreach(package draco EnTT fmt glm harfbuzz libdeflate libjpeg-turbo meshoptimizer OpenEXR pugixml simdjson TBB
+foreach(package draco EnTT fmt glm harfbuzz hwy libdeflate libjpeg-turbo meshoptimizer OpenEXR pugixml simdjson TBB
         WebP zstd)
     find_dependency(${package} CONFIG)
 endforeach()
 find_package(imgui CONFIG QUIET) # it brings GLFW, and only tessera::app needs the two
 find_dependency(Freetype)
+find_dependency(SQLite3)
 find_dependency(Threads)
 find_dependency(Vulkan 1.3.280)
 

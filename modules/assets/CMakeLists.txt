@@ -29,8 +29,10 @@ tessera_add_module(assets
         src/obj/geometry.cpp src/obj/lines.cpp src/obj/maps.cpp src/obj/materials.cpp src/obj/mtl.cpp
         src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
         src/tiled/cells.cpp src/tiled/document.cpp src/tiled/layout.cpp src/tiled/reader.cpp
-        src/finder.cpp src/font.cpp src/json.cpp src/sheet.cpp
-    PUBLIC tessera::core
+        src/finder.cpp src/voxels/block_mesher.cpp src/voxels/glb.cpp src/voxels/vox_graph.cpp src/voxels/vox_model.cpp
+        src/voxels/vox_reader.cpp
+        src/font.cpp src/json.cpp src/sheet.cpp
+    PUBLIC tessera::core tessera::voxel
     PRIVATE
         draco::draco_static # so that only the decoder is linked, and programs start sooner
         libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR

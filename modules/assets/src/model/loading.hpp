@@ -17,6 +17,9 @@ inline constexpr std::uint64_t max_model_pixels = std::uint64_t{1} << 32U;
 [[nodiscard]] ModelData load_obj(const std::filesystem::path& path, const Blob& blob, const Finder& finder,
                                  const ModelOptions& options);
 
+[[nodiscard]] ModelData load_vox_model(const std::filesystem::path& path, const Blob& file,
+                                       const ModelOptions& options);
+
 /// Calls `visit(map)` for each of a material's maps. This is the one list of them.
 template <typename Material, typename Visit>
 void for_each_map(Material& material, const Visit& visit) {

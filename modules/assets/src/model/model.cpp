@@ -18,12 +18,15 @@ ModelData load_model(const std::filesystem::path& path, const ModelOptions& opti
     if (as_text(file.bytes).starts_with("glTF") || extension == ".gltf" || extension == ".glb") {
         return load_gltf(path, file, finder, options);
     }
+    if (extension == ".vox") {
+        return load_vox_model(path, file, options);
+    }
     if (extension == ".obj") {
         return load_obj(path, file, finder, options);
     }
-    throw Error(
-        fmt::format("{}: this format is not supported; use glTF 2.0 (.gltf, .glb) or Wavefront OBJ (.obj)",
-                    path.string()));
+    throw Error(fmt::format("{}: this format is not supported; use glTF 2.0 (.gltf, .glb), Wavefront OBJ "
+                            "(.obj) or MagicaVoxel (.vox)",
+                            path.string()));
 }
 
 ModelPose rest_pose(std::span<const ModelData::Node> nodes) {

@@ -28,6 +28,9 @@ struct Fragment {
     float time;       ///< seconds
     uint id;          ///< the instance's
     float scale;      ///< of the instance, averaged over its axes
+    float sky_light;  ///< these two are a voxel's levels, from 0 to 1; a mesh has 1 and 0
+    float block_light;
+    float openness; ///< 1, or less where voxels stand close by
     bool front_facing;
     bool has_normal; ///< false for lines and points that were given none
 };
@@ -86,6 +89,24 @@ void interpolate_attributes(inout Fragment fragment, Triangle t, Weights weights
         cross(fragment.normal, fragment.tangent) * (left_handed != is_mirrored(t.placement) ? -1 : 1);
 }
 
+/// Reads a quad's light, and turns its UVs from cells into tiles of the atlas.
+void finish_quad(inout Fragment fragment, Triangle t) {
+    vec3 light = interpolate_light(t.quad, uintPtr(t.light_samples), fragment.uv0.uv);
+    fragment.sky_light = light.x;
+    fragment.block_light = light.y;
+    fragment.openness = light.z * (0.55 + 0.45 * light.z);
+
+    uint tile = t.quad.look & (1 << quad_tile_bits) - 1;
+    vec2 cell = clamp(fragment.uv0.uv, vec2(0), quad_size(t.quad) - 1e-4) * t.repeats;
+    // No mip may be so coarse that a texel spans two tiles.
+    float scale = min(t.repeats, 0.9 * inversesqrt(max(dot(fragment.uv0.dx, fragment.uv0.dx),
+                                                       dot(fragment.uv0.dy, fragment.uv0.dy)) +
+                                                   1e-20));
+    fragment.uv0 = Coordinates(vec2(tile % quad_atlas_columns, tile / quad_atlas_columns) +
+                                   clamp(fract(cell), 1e-3, 1 - 1e-3),
+                               fragment.uv0.dx * scale, fragment.uv0.dy * scale);
+}
+
 /// Intersects the pixel's ray with the triangle's plane, which also works for one that was clipped.
 Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
     Placement placement = triangle.placement;
@@ -129,7 +150,13 @@ Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
     fragment.pixel_size = pixel_size.y;
     fragment.time = view.time;
     fragment.id = triangle.instance_id;
+    fragment.sky_light = 1;
+    fragment.block_light = 0;
+    fragment.openness = 1;
     interpolate_attributes(fragment, triangle, weights, edges);
+    if (has_attribute(triangle.format, vertex_quads)) {
+        finish_quad(fragment, triangle);
+    }
 
     float side = fragment.front_facing || (triangle.material_flags & material_double_sided) == 0 ? 1 : -1;
     fragment.normal *= side;

@@ -66,6 +66,11 @@ uint vertex_format(Cluster cluster) {
     return cluster.sizes >> 16;
 }
 
+/// Kernels are specialised to the attributes that some geometry has, and do not load the others at all.
+bool has_attribute(uint format, uint which) {
+    return has_feature(which << feature_attribute_shift) && (format & which) != 0;
+}
+
 bool is_thin(Cluster cluster) {
     return (vertex_format(cluster) & vertex_thin) != 0;
 }

@@ -2,7 +2,7 @@
 #ifndef TESSERA_TRIANGLE_GLSL
 #define TESSERA_TRIANGLE_GLSL
 
-#include "lib/scene.glsl"
+#include "lib/quad.glsl"
 
 /// A vertex, still encoded. What its format lacks holds other data, except that the first UVs are then 0.
 struct Vertex {
@@ -24,6 +24,9 @@ struct Triangle {
     uint material;
     uint material_flags;
     uint bin;
+    PackedQuad quad; ///< these three are for half of a quad
+    uint64_t light_samples;
+    float repeats;
 };
 
 vec3 decode_normal(uint word) {
@@ -53,11 +56,6 @@ uint encode_tangent(vec3 tangent, uint like) {
     return bits.x | bits.y << 10 | bits.z << 20 | (like & 0xC0000000U);
 }
 
-/// Kernels are specialised to the attributes that some geometry has, and do not load the others at all.
-bool has_attribute(uint format, uint which) {
-    return has_feature(which << feature_attribute_shift) && (format & which) != 0;
-}
-
 Vertex load_whole_vertex(Scene scene, uint word, uint format) {
     Vertex vertex;
     vertex.position = load_position(scene, word);
@@ -75,18 +73,40 @@ Vertex load_whole_vertex(Scene scene, uint word, uint format) {
     return vertex;
 }
 
+/// Its UVs count cells from the quad's top left.
+Vertex make_quad_vertex(PackedQuad quad, uint corner) {
+    return Vertex(quad_corner(quad, corner, vec3(0)), 0, 0,
+                  vec2(corner & 1, ~corner >> 1 & 1) * quad_size(quad), vec2(0), uvec2(0));
+}
+
 Triangle load_one_triangle(Scene scene, View view, SlotPtr slots, uint id) {
     Slot slot = slots.at[id >> triangle_bits];
     Instance instance = load_instance(scene, slot.instance);
     Cluster cluster = load_cluster(scene, slot.cluster);
-    uvec3 corners = load_corners(scene, slot, cluster, id & ((1 << triangle_bits) - 1));
-    uint format = vertex_format(cluster);
-    uint material = material_of(slot);
-    return Triangle(load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.x), format),
-                    load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.y), format),
-                    load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.z), format), format,
-                    place(instance, view), instance.id, material, scene.materials.at[material].flags,
-                    scene.materials.at[material].bin);
+    uint index = id & ((1 << triangle_bits) - 1);
+    Triangle t;
+    t.format = vertex_format(cluster);
+    t.placement = place(instance, view);
+    t.instance_id = instance.id;
+    t.material = material_of(slot);
+    t.material_flags = scene.materials.at[t.material].flags;
+    t.bin = scene.materials.at[t.material].bin;
+    t.quad = PackedQuad(0, 0);
+    t.light_samples = word_address(scene, slot.cluster + cluster.corners);
+    t.repeats = cluster.triangles;
+    if (holds_quads(cluster)) {
+        uvec3 corners = quad_triangle(index);
+        t.quad = load_quad(scene, slot, cluster, index >> 1);
+        t.a = make_quad_vertex(t.quad, corners.x);
+        t.b = make_quad_vertex(t.quad, corners.y);
+        t.c = make_quad_vertex(t.quad, corners.z);
+    } else {
+        uvec3 corners = load_corners(scene, slot, cluster, index);
+        t.a = load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.x), t.format);
+        t.b = load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.y), t.format);
+        t.c = load_whole_vertex(scene, load_vertex(scene, slot, cluster, corners.z), t.format);
+    }
+    return t;
 }
 
 Triangle load_triangle(Scene scene, View view, SlotPtr slots, uint id) {

@@ -59,13 +59,37 @@ vec3 light_surface(ShadeInputs inputs, View view, ivec2 pixel, Fragment fragment
                    Reflector r) {
     vec3 radiance = surface.emissive * r.under_coat;
     if (has_option(shade_environment)) {
-        radiance += apply_environment(inputs, view, pixel, fragment, r, saturate(surface.occlusion));
+        const float darkest = 0.012;
+        radiance += apply_environment(inputs, view, pixel, fragment, r,
+                                      saturate(surface.occlusion) * fragment.openness) *
+                    max(square(fragment.sky_light), darkest);
     }
+    radiance += r.diffuse_albedo * inputs.lighting.block_light *
+                (square(fragment.block_light) * fragment.block_light * fragment.openness);
+    // No sun reaches where daylight does not: into caves beyond the shadows' range, or to the bottom of the
+    // sea.
+    float outdoors = smoothstep(0, 0.9, fragment.sky_light);
     UNIFORM_LOOP(index, 0, inputs.lighting.directional_count, 1,
                  radiance += apply_light(inputs, inputs.lights.at[index], fragment, r,
-                                         -inputs.lights.at[index].direction, 1));
+                                         -inputs.lights.at[index].direction, outdoors));
     if (has_option(shade_local_lights)) {
         radiance += apply_local_lights(inputs, view, uvec2(pixel) / tile_side, fragment, r);
     }
     return radiance;
+}
+
+/// `share` of the fog's own light is added.
+vec3 apply_fog(ShadeInputs inputs, Fragment fragment, vec3 radiance, float share) {
+    Lighting lighting = inputs.lighting;
+    if (lighting.fog_density <= 0 && lighting.fog_inverse_end <= 0) {
+        return radiance;
+    }
+    float distance = length(fragment.position);
+    float clear =
+        exp(-lighting.fog_density * distance) * smoothstep(0, 1, 3 - 3 * distance * lighting.fog_inverse_end);
+    vec3 fog = lighting.fog_color;
+    if (has_option(shade_environment) && lighting.fog_from_environment != 0) {
+        fog = sample_environment(inputs, -fragment.to_viewer, 0) * lighting.environment_intensity;
+    }
+    return mix(fog * share, radiance, clear);
 }

@@ -27,12 +27,9 @@ vec3 shade(ShadeInputs inputs, View view, Triangle triangle, uint depth, ivec2 p
             refracted = transmit(inputs, view, pixel, fragment, surface, reflector, through);
         }
     }
-    if (inputs.lighting.fog_density > 0) {
-        // What shows through has been through the fog already.
-        vec3 fog =
-            inputs.lighting.fog_color * (has_feature(feature_transmission) ? 1 - surface.transmission : 1);
-        radiance = mix(fog, radiance, exp(-inputs.lighting.fog_density * length(fragment.position)));
-    }
+    // What shows through has been through the fog already.
+    radiance = apply_fog(inputs, fragment, radiance,
+                         has_feature(feature_transmission) ? 1 - surface.transmission : 1);
     float alpha = has_option(shade_layers) ? surface.alpha : 1;
     through = mix(vec3(1), through, alpha);
     radiance = (radiance * inputs.lighting.exposure + refracted) * alpha;

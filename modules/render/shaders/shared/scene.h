@@ -51,6 +51,8 @@ const uint vertex_uv1 = 8;     ///< two floats
 const uint vertex_color = 16;  ///< four halves
 /// Not an attribute: the cluster's triangles stand for lines (a, b, b) or points (a, a, a), one pixel wide.
 const uint vertex_thin = 32;
+/// Nor this: the cluster holds voxel quads. See quad.h.
+const uint vertex_quads = 64;
 
 /// A kernel's features hold, from this bit on, the attributes that any geometry has.
 const uint feature_attribute_shift = 24;

@@ -87,6 +87,10 @@ const uint brdf_table_side = 32;
 struct Lighting {
     vec3 fog_color;
     float fog_density;
+    float fog_inverse_end;
+    uint fog_from_environment;
+    vec3 block_light;
+    uint unused;
     uint directional_count;
     uint mask_words;
     float slice_scale; ///< a depth's slice is (depth - slice_start) * slice_scale
@@ -94,7 +98,7 @@ struct Lighting {
     float environment_intensity;
     float exposure;
 };
-READ_POINTER(Lighting, 40, 4)
+READ_POINTER(Lighting, 64, 4)
 
 const uint classify_one_bin = 1;
 const uint classify_every_tile = 2; ///< later passes read all of the colour image
@@ -138,7 +142,7 @@ struct ShadeInputs {
     float sample_phase; ///< in [0, 1); differs between the samples that are averaged
     float sample_count;
 };
-READ_POINTER(ShadeInputs, 112, 8)
+READ_POINTER(ShadeInputs, 136, 8)
 
 /// A shaded layer, in halves: the light that it adds, and the share of the light behind that it lets through.
 struct LayerColor {

@@ -2,7 +2,7 @@
 // That is why they meet without cracks and agree to the bit.
 
 #include "lib/counter.glsl"
-#include "lib/scene.glsl"
+#include "lib/quad.glsl"
 
 layout(push_constant, scalar) uniform Push {
     RasterArguments args;
@@ -35,6 +35,38 @@ mat4 clip_from_local(View view, Placement placement) {
     mat4 matrix = view.clip_from_relative;
     return mat4(transform(matrix, placement.linear[0], 0), transform(matrix, placement.linear[1], 0),
                 transform(matrix, placement.linear[2], 0), transform(matrix, placement.offset, 1));
+}
+
+/// How far a quad grows at a corner, in cells. Quads meet in T-junctions, which snapping would open, so each
+/// edge moves out by about 1/100 pixel. Blended ones stay as they are, as an overlap would show as much.
+vec3 quad_growth(View view, Placement placement, PackedQuad quad, uint corner) {
+    const float pixels = 0.01;
+    const float max_slant = 32;
+    const float rounding = 2e-4;
+    mat3 m = placement.linear;
+    vec3 local = quad_corner(quad, corner, vec3(0));
+    precise vec3 to = m[0] * local.x + (m[1] * local.y + (m[2] * local.z + placement.offset));
+    to = view.orthographic != 0 ? view.axes[2] : to;
+    mat3 rows = transpose(m);
+    precise vec3 squares = rows[0] * rows[0] + (rows[1] * rows[1] + rows[2] * rows[2]);
+    precise vec3 along = abs(rows[0] * to.x + (rows[1] * to.y + rows[2] * to.z)) / squares;
+    uint axis = quad_face(quad) >> 1;
+    float height = axis == 0 ? along.x : (axis == 1 ? along.y : along.z);
+    precise vec3 growth = rounding + min(1 + along / (height + 1e-20), max_slant) *
+                                         ((along.x + along.y + along.z) * (pixels / view.focal.y));
+    return has_option(raster_blended) ? vec3(0) : min(growth, 0.125);
+}
+
+vec3 load_corner(View view, Placement placement, Slot slot, Cluster cluster, uint corner) {
+    if (holds_quads(cluster)) {
+        PackedQuad quad = load_quad(args.scene, slot, cluster, corner >> 2);
+        return quad_corner(quad, corner, quad_growth(view, placement, quad, corner));
+    }
+    return load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
+}
+
+uvec3 corners_of(Slot slot, Cluster cluster, uint triangle) {
+    return holds_quads(cluster) ? quad_triangle(triangle) : load_corners(args.scene, slot, cluster, triangle);
 }
 
 ScreenVertex snap(vec4 clip) {

@@ -94,14 +94,13 @@ void clip_triangle(uint id) {
     Instance instance = load_instance(args.scene, slot.instance);
     Placement placement = place(instance, view);
     Cluster cluster = load_cluster(args.scene, slot.cluster);
-    uvec3 corners = load_corners(args.scene, slot, cluster, id & ((1 << triangle_bits) - 1));
+    uvec3 corners = corners_of(slot, cluster, id & ((1 << triangle_bits) - 1));
     mat4 matrix = clip_from_local(view, placement);
     guard_band = view.guard_band;
 
     vec4 polygon[max_vertices];
     [[unroll]] for (int corner = 0; corner < 3; ++corner) {
-        polygon[corner] = transform(
-            matrix, load_position(args.scene, load_vertex(args.scene, slot, cluster, corners[corner])), 1);
+        polygon[corner] = transform(matrix, load_corner(view, placement, slot, cluster, corners[corner]), 1);
     }
 
     ScreenVertex snapped[max_vertices];

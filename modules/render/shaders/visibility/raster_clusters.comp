@@ -99,7 +99,7 @@ uint draw_cluster(uint slot_index) {
     mat4 matrix = clip_from_local(view, placement);
 
     for (uint corner = gl_LocalInvocationIndex; corner < corner_count(cluster); corner += group_size) {
-        vec3 position = load_position(args.scene, load_vertex(args.scene, slot, cluster, corner));
+        vec3 position = load_corner(view, placement, slot, cluster, corner);
         ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1), view.guard_band);
         // Lines and points get their width in the clipping kernel.
         positions[corner] =
@@ -112,7 +112,7 @@ uint draw_cluster(uint slot_index) {
     uint drawn = 0;
     for (uint triangle = gl_LocalInvocationIndex; triangle < triangle_count(cluster);
          triangle += group_size) {
-        uvec3 corners = load_corners(args.scene, slot, cluster, triangle);
+        uvec3 corners = corners_of(slot, cluster, triangle);
         uint id = slot_index << triangle_bits | triangle;
         drawn += draw_triangle(view, view_of(slot), corners, culled_sign, id) ? 1 : 0;
     }

@@ -116,8 +116,9 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
     Program& program = job.mask ? *job.mask->second.program : *context.store.built_in;
     const std::uint32_t tested =
         shader::feature_maps | when(candidates.for_shadows(), shader::feature_transmission);
-    const std::uint32_t features =
-        job.mask ? (job.mask->second.features & tested) | context.store.geometries.kernel_features() : 0;
+    const std::uint32_t attributes = context.store.geometries.kernel_features();
+    const std::uint32_t quads = attributes & shader::vertex_quads << shader::feature_attribute_shift;
+    const std::uint32_t features = job.mask ? (job.mask->second.features & tested) | attributes : quads;
     const RasterRun run(context, candidates, job, list, list_counter, hardware);
 
     run.declare(context.add_scene_pass(candidates.pass_name("small triangles")))
@@ -126,7 +127,7 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
             run.launch(program.pipeline("visibility/raster_clusters.comp", options, features), list_counter));
     run.declare(context.add_scene_pass(candidates.pass_name("clip triangles")))
         .modifies(run.queue())
-        .run(run.launch(context.store.kernel("visibility/raster_clip.comp", routing),
+        .run(run.launch(context.store.built_in->pipeline("visibility/raster_clip.comp", routing | when(quads != 0, options & shader::raster_blended), quads),
                         run.counter(shader::clip_counter)));
 
     if (!hardware) {

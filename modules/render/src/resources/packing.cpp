@@ -46,16 +46,6 @@ std::size_t vertex_data_words(const MeshData& mesh) {
     return mesh.positions.size() * vertex_words(vertex_format(mesh));
 }
 
-/// Keeps the clusters of the next geometry in the pool aligned.
-void align(std::vector<std::uint32_t>& words) {
-    words.resize(divide_up<std::size_t>(words.size(), 4) * 4);
-}
-
-template <typename T>
-std::uint32_t* put(std::uint32_t* words, const T& value) {
-    return std::ranges::copy(std::bit_cast<std::array<std::uint32_t, sizeof(T) / 4>>(value), words).out;
-}
-
 void write_vertices(const MeshData& mesh, std::uint32_t* words) {
     const std::uint32_t stride = vertex_words(vertex_format(mesh));
     parallel_ranges(mesh.positions.size(), 16384, [&](std::size_t begin, std::size_t end) {

@@ -26,6 +26,11 @@ Ref<Geometry> Resources::create_geometry(const GeometryDesc& desc) {
                                                                 material ? material : default_material()));
 }
 
+Ref<Geometry> Resources::create_geometry(const voxel::LitQuads& quads, const QuadsDesc& desc) {
+    return geometries.add({}, std::make_unique<Geometry>(store_, render::pack_quads(quads, desc),
+                                                         desc.material ? desc.material : default_material()));
+}
+
 Ref<Geometry> Resources::create_twin(const Geometry& geometry) {
     store_->check_owns(geometry.store(), "geometry");
     return geometries.add({}, std::make_unique<Geometry>(&geometry));

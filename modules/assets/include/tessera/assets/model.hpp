@@ -103,6 +103,7 @@ struct ModelData {
     std::vector<std::string> variants; ///< the names of other sets of materials
     std::vector<Animation> animations;
     std::vector<std::filesystem::path> files; ///< the others that it refers to: buffers, materials and images
+    std::optional<std::uint64_t> voxels;      ///< in the models of a .vox file
 };
 
 struct ModelOptions {
@@ -114,7 +115,8 @@ struct ModelOptions {
     std::filesystem::path asset_root;
 };
 
-/// Reads glTF 2.0 (.gltf, .glb) or Wavefront OBJ. Every index in the result is in range and every mesh valid.
+/// Reads glTF 2.0 (.gltf, .glb), Wavefront OBJ or MagicaVoxel (.vox). Every index in the result is in range
+/// and every mesh valid.
 [[nodiscard]] ModelData load_model(const std::filesystem::path& path, const ModelOptions& options = {});
 
 /// The nodes' own transforms and morph weights.

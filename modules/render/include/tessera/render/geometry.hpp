@@ -2,6 +2,7 @@
 
 #include "tessera/assets/mesh.hpp"
 #include "tessera/render/material.hpp"
+#include "tessera/voxel/quad.hpp"
 
 namespace tessera {
 
@@ -26,7 +27,16 @@ struct GeometryDesc {
     std::vector<GeometryLevel> levels; ///< nearest first; these replace the automatic ones
 };
 
-/// Triangles, lines or points on the GPU, and the material that they are drawn with.
+inline constexpr std::uint32_t quad_atlas_columns = 16;
+
+/// For the faces of a chunk of voxels. Their UVs count the tiles of an atlas that is `quad_atlas_columns`
+/// wide, so scale the material's maps by 1 / (columns, rows), and sample them with Filter::nearest.
+struct QuadsDesc {
+    Ref<MaterialInstance> material; ///< none: the default
+    std::uint32_t repeats = 1;      ///< of a tile, along each cell
+};
+
+/// Triangles, lines, points or quads on the GPU, and the material that they are drawn with.
 class Geometry : public Resource<Geometry> {
 public:
     Geometry(std::shared_ptr<render::Store> store, render::PackedGeometry packed,

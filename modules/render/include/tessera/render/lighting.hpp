@@ -49,6 +49,9 @@ struct PlacedLight {
 struct Fog {
     vec3 color{0.6F, 0.7F, 0.8F};
     float density = 0; ///< the share of light lost per metre
+    /// Over the last third of this distance it thickens until nothing shows, which hides the edge of a world.
+    float end = std::numeric_limits<float>::infinity();
+    bool from_environment = false; ///< takes the colour of what lies behind, so that things fade into the sky
 };
 
 struct Lighting {
@@ -56,6 +59,7 @@ struct Lighting {
     float environment_intensity = 1;
     std::vector<PlacedLight> lights;
     Fog fog;
+    vec3 block_light{2.2F, 1.5F, 0.8F}; ///< how a white voxel looks beside the brightest block
 };
 
 } // namespace tessera

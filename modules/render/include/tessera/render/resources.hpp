@@ -22,6 +22,7 @@ public:
     [[nodiscard]] Ref<Texture> create_texture(const Image& image, ColorSpace color_space = ColorSpace::srgb,
                                               std::string name = {});
     [[nodiscard]] Ref<Geometry> create_geometry(const GeometryDesc& desc);
+    [[nodiscard]] Ref<Geometry> create_geometry(const voxel::LitQuads& quads, const QuadsDesc& desc);
     /// Another geometry with the same skin and morph targets, at rest, that can be posed on its own.
     [[nodiscard]] Ref<Geometry> create_twin(const Geometry& geometry);
     /// Compiles the shader at once. Errors name its file and line.

@@ -26,6 +26,12 @@ struct MeshRenderer {
     Entity part_of = entt::null; ///< if set, a Capture gives it that entity's id
 };
 
+/// Keeps content loaded around the cameras. The scene calls it before each frame, with their positions. All
+/// must be there for a still; the frames of a game may go on with what has arrived.
+struct Streamer {
+    std::function<void(std::span<const dvec3> eyes, bool must_be_complete)> update;
+};
+
 /// Looks along its entity's -Z.
 struct Camera {
     Projection projection;

@@ -1,0 +1,216 @@
+#include "tessera/terrain/terrain.hpp"
+
+#include "tessera/core/parallel.hpp"
+#include "tile.hpp"
+
+#include <fmt/format.h>
+
+namespace tessera {
+namespace {
+
+using namespace terrain;
+using namespace voxel;
+
+/// How far a camera moves before the layout is planned again, in blocks.
+constexpr double replanning_step = 4;
+
+void check(const TerrainSettings& settings) {
+    if (!(settings.distance >= 0 && settings.distance <= max_view_distance &&
+          settings.detail_distance >= 32 && settings.detail_distance <= 1024)) {
+        throw Error(
+            fmt::format("a terrain's distance must be from 0 to {}, and its detail_distance from 32 to 1024",
+                        max_view_distance));
+    }
+}
+
+/// For each column of any level whose mesh the changes reach, a bit for each chunk that they do.
+std::map<ColumnKey, std::uint32_t> find_stale_chunks(std::span<const Box> changes) {
+    std::map<ColumnKey, std::uint32_t> stale;
+    for (const Box& change : changes) {
+        for (int level = 0; level <= max_level; ++level) {
+            const Box chunks = change.moved({0, -world_box.min.y, 0})
+                                   .coarsened(level)
+                                   .grown(mesh_reach)
+                                   .coarsened(chunk_shift);
+            for_each_cell(chunks, [&](ivec3 chunk) {
+                // Only the detailed level knows how far down the daylight has changed.
+                stale[{level, chunk.x, chunk.z}] |= level > 0 ? ~0U : 1U << std::max(chunk.y, 0);
+            });
+        }
+    }
+    return stale;
+}
+
+} // namespace
+
+struct Terrain::Impl {
+    Impl(Scene& scene, Resources& resources, TerrainDesc desc)
+        : settings(desc.settings),
+          atlas(resources, std::move(desc.textures), desc.world.log),
+          world(std::move(desc.world)),
+          stage{scene, resources, entt::null, atlas, world.blocks()} {
+        check(settings);
+        atlas.update(world.blocks());
+    }
+
+    void update(std::span<const dvec3> eyes, bool must_be_complete) {
+        check(settings);
+        atlas.update(world.blocks());
+        apply_edits();
+        const bool waits = must_be_complete || settings.always_wait;
+        const bool moved = follow(eyes, waits ? 0 : replanning_step);
+        if (receive(settings.upload_budget) || moved) {
+            arrange();
+        }
+        while (waits && missing_count > 0) {
+            builder.finish();
+            receive(SIZE_MAX);
+            arrange();
+        }
+    }
+
+    /// Meshes what the edits reach at once, on all cores, so that they show in this frame.
+    void apply_edits() {
+        struct Job {
+            Tile* tile;
+            int index;
+            ChunkMesh mesh;
+        };
+        std::vector<Job> jobs;
+        for (const auto& [key, chunks] : find_stale_chunks(world.take_changes())) {
+            builder.invalidate(key);
+            if (const auto tile = tiles.find(key); tile != tiles.end()) {
+                tile->second.set_blocks(world.neighborhood(key));
+                for (int index = 0; index < key.chunk_count(); ++index) {
+                    if ((chunks >> index & 1U) != 0) {
+                        jobs.push_back({&tile->second, index});
+                    }
+                }
+            }
+        }
+        parallel_for(jobs.size(), [&](std::size_t job) {
+            jobs[job].mesh = mesh_chunk(jobs[job].tile->blocks(), jobs[job].index, world.blocks());
+        });
+        for (const Job& job : jobs) {
+            job.tile->set_mesh(stage, job.index, job.mesh);
+        }
+    }
+
+    /// Returns whether the layout has to be planned again.
+    bool follow(std::span<const dvec3> eyes, double tolerance) {
+        const dmat4 to_world = glm::inverse(stage.scene.world_matrix(stage.root));
+        std::vector<dvec3> now;
+        for (const dvec3& eye : eyes) {
+            if (const dvec3 local = to_world * glm::dvec4(eye, 1);
+                std::isfinite(local.x + local.y + local.z)) {
+                now.push_back(local);
+            }
+        }
+        now.resize(std::max<std::size_t>(now.size(), 1), dvec3(0));
+        const auto is_near = [&](const dvec3& a, const dvec3& b) { return glm::distance(a, b) <= tolerance; };
+        if (std::ranges::equal(now, cameras, is_near) && planned.distance == settings.distance &&
+            planned.detail_distance == settings.detail_distance) {
+            return false;
+        }
+        cameras = std::move(now);
+        planned = settings;
+        return true;
+    }
+
+    /// Uploads finished columns until the budget is spent, and returns whether there were any.
+    bool receive(std::size_t budget) {
+        TerrainStats received;
+        const std::size_t before = tiles.size();
+        for (std::optional<BuiltColumn> column; received.gpu_bytes <= budget && (column = builder.take());) {
+            atlas.update(world.blocks());
+            tiles.try_emplace(column->key(), stage, *column).first->second.add_to(received);
+            ready.insert(column->key());
+        }
+        return tiles.size() > before;
+    }
+
+    void arrange() {
+        const Layout layout = plan_layout(cameras, planned, ready);
+        builder.request(layout.missing);
+        missing_count = layout.missing.size();
+        // In a fixed order, because the order of instances breaks ties in depth.
+        std::vector<ColumnKey> hidden;
+        std::ranges::copy_if(ready, std::back_inserter(hidden),
+                             [&](const ColumnKey& key) { return !layout.shown.contains(key); });
+        std::ranges::sort(hidden);
+        for (const ColumnKey& key : hidden) {
+            tiles.at(key).hide(stage);
+            if (!layout.waiting.contains(key)) {
+                tiles.erase(key);
+                ready.erase(key);
+            }
+        }
+        std::vector<std::pair<ColumnKey, std::uint8_t>> shown = layout.find_seams();
+        std::ranges::sort(shown);
+        for (const auto& [key, seams] : shown) {
+            tiles.at(key).show(stage, seams);
+        }
+    }
+
+    TerrainSettings settings;
+    Atlas atlas;
+    World world;
+    terrain::Stage stage;
+    std::unordered_map<ColumnKey, Tile, KeyHash> tiles;
+    KeySet ready; ///< the keys of `tiles`
+    std::vector<dvec3> cameras;
+    TerrainSettings planned;
+    std::size_t missing_count = 0;
+    Builder builder{world};
+};
+
+Terrain& Terrain::add(Scene& scene, Resources& resources, TerrainDesc desc) {
+    auto impl = std::make_unique<Impl>(scene, resources, std::move(desc));
+    const Entity entity = impl->stage.root = scene.create();
+    scene.registry().emplace<Streamer>(
+        entity, [&scene, entity](std::span<const dvec3> eyes, bool must_be_complete) {
+            if (const Terrain* terrain = scene.registry().try_get<Terrain>(entity)) {
+                terrain->impl_->update(eyes, must_be_complete);
+            }
+        });
+    return scene.registry().emplace<Terrain>(entity, std::move(impl));
+}
+
+Terrain::Terrain(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+Terrain::Terrain(Terrain&&) noexcept = default;
+Terrain& Terrain::operator=(Terrain&&) noexcept = default;
+Terrain::~Terrain() = default;
+
+Entity Terrain::entity() const {
+    return impl_->stage.root;
+}
+
+World& Terrain::world() const {
+    return impl_->world;
+}
+
+TerrainSettings& Terrain::settings() const {
+    return impl_->settings;
+}
+
+Entity Terrain::chunk_at(ivec3 block) const {
+    const auto tile = impl_->tiles.find(ColumnKey::of(block));
+    if (tile == impl_->tiles.end() || !world_box.contains(block)) {
+        return entt::null;
+    }
+    return tile->second.chunk_entity((block.y - world_box.min.y) >> chunk_shift);
+}
+
+MaterialInstance& Terrain::material(Layer layer) const {
+    return *impl_->atlas.material(layer);
+}
+
+TerrainStats Terrain::stats() const {
+    TerrainStats stats{.missing_columns = impl_->missing_count};
+    for (const auto& [key, tile] : impl_->tiles) {
+        tile.add_to(stats);
+    }
+    return stats;
+}
+
+} // namespace tessera
