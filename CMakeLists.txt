@@ -35,6 +35,7 @@ target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_libraries(tessera INTERFACE tessera::scene tessera::draw2d tessera::terrain)
 
 add_subdirectory(apps/tessera)
+add_subdirectory(apps/sandbox)
 add_subdirectory(apps/viewer)
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(bench)

@@ -14,7 +14,8 @@ using Text = const std::string&;
 std::uint64_t parse_seed(std::string_view text) {
     std::uint64_t seed = 0;
     const char* end = text.data() + text.size();
-    if (const auto result = std::from_chars(text.data(), end, seed); result.ec != std::errc() || result.ptr != end) {
+    if (const auto result = std::from_chars(text.data(), end, seed);
+        result.ec != std::errc() || result.ptr != end) {
         throw Error("expected a whole number from 0 to 2^64 - 1");
     }
     return seed;
@@ -29,13 +30,18 @@ dvec3 parse_place(std::string_view text) {
 }
 
 void add_game_options(CLI::App& command, sandbox::Options& options) {
-    add_value(command, "--world", "FILE", "Where edits are saved; created if it does not exist (none)", [&](Text text) { options.world = text; });
-    add_value(command, "--seed", "N", "For a new world (0)", [&](Text text) { options.seed = parse_seed(text); });
+    add_value(command, "--world", "FILE", "Where edits are saved; created if it does not exist (none)",
+              [&](Text text) { options.world = text; });
+    add_value(command, "--seed", "N", "For a new world (0)",
+              [&](Text text) { options.seed = parse_seed(text); });
     add_value(command, "--distance", "BLOCKS", "How far you see (4096 on a GPU, 384 on a CPU)",
               [&](Text text) { options.distance = parse_number(text, 16, max_view_distance); });
-    add_value(command, "--eye", "X,Y,Z", "Start here, flying; the sea is at y = 0", [&](Text text) { options.eye = parse_place(text); });
-    add_value(command, "--target", "X,Y,Z", "Start looking at this point", [&](Text text) { options.target = parse_place(text); });
-    add_value(command, "--hour", "H", "The time of day, from 0 to 24 (9.5)", [&](Text text) { options.hour = parse_number(text, 0, 24); });
+    add_value(command, "--eye", "X,Y,Z", "Start here, flying; the sea is at y = 0",
+              [&](Text text) { options.eye = parse_place(text); });
+    add_value(command, "--target", "X,Y,Z", "Start looking at this point",
+              [&](Text text) { options.target = parse_place(text); });
+    add_value(command, "--hour", "H", "The time of day, from 0 to 24 (9.5)",
+              [&](Text text) { options.hour = parse_number(text, 0, 24); });
     command.add_flag("--no-hud", options.hides_hud, "Start without the hotbar and crosshair; F1 shows them");
 }
 
@@ -47,7 +53,8 @@ int run(int argc, char** argv) {
     AppDesc desc{.title = "Tessera sandbox", .hot_reload = false};
     std::optional<uvec2> size;
     add_game_options(command, options);
-    add_value(command, "--size", "WxH", "Of the window (1280x720, or 640x360 for a window on a CPU)", [&](Text text) { size = parse_size(text); });
+    add_value(command, "--size", "WxH", "Of the window (1280x720, or 640x360 for a window on a CPU)",
+              [&](Text text) { size = parse_size(text); });
     add_device_option(command, desc.renderer.device);
     add_app_options(command, desc);
     command.callback([&] {
@@ -56,14 +63,19 @@ int run(int argc, char** argv) {
                 throw Error("--eye and --target must differ");
             }
         });
-        const auto is_gpu = [](const gpu::DeviceInfo& device) { return device.kind != gpu::DeviceKind::cpu && device.missing.empty(); };
-        const bool has_room = size || desc.headless || (!desc.renderer.device.force_cpu && std::ranges::any_of(gpu::list_devices(), is_gpu));
+        const auto is_gpu = [](const gpu::DeviceInfo& device) {
+            return device.kind != gpu::DeviceKind::cpu && device.missing.empty();
+        };
+        const bool has_room =
+            size || desc.headless ||
+            (!desc.renderer.device.force_cpu && std::ranges::any_of(gpu::list_devices(), is_gpu));
         desc.size = size.value_or(has_room ? desc.size : desc.size / 2U);
         try {
             App app(std::move(desc));
             sandbox::Game(app, options).play();
         } catch (const NoDisplay&) {
-            throw Error("there is no display to open a window on; --headless --screenshot OUT.png needs none");
+            throw Error(
+                "there is no display to open a window on; --headless --screenshot OUT.png needs none");
         }
     });
     return parse_and_run(command, argc, argv);

@@ -22,7 +22,9 @@ constexpr const char* help = "Click to play\n\n"
                              "Z to undo, Y to redo, T to hurry the day\n"
                              "F1 hides the hotbar, F3 shows statistics, Esc frees the mouse";
 
-bool is_on_cpu(App& app) { return app.renderer().device().info().kind == gpu::DeviceKind::cpu; }
+bool is_on_cpu(App& app) {
+    return app.renderer().device().info().kind == gpu::DeviceKind::cpu;
+}
 
 TerrainDesc describe_terrain(App& app, const Options& options) {
     TerrainDesc desc{.world = {.seed = options.seed, .file = options.world},
@@ -44,8 +46,10 @@ Game::Game(App& app, const Options& options)
       sky_(app),
       hud_(app, world_.blocks()),
       has_mouse_(app.desc().frames.has_value()) {
-    constexpr std::array first_blocks{"grass", "stone", "cobbles", "planks", "log", "bricks", "glass", "water", "lamp"};
-    std::ranges::transform(first_blocks, hotbar_.blocks.begin(), [&](const char* name) { return world_.blocks().id(name); });
+    constexpr std::array first_blocks{"grass",  "stone", "cobbles", "planks", "log",
+                                      "bricks", "glass", "water",   "lamp"};
+    std::ranges::transform(first_blocks, hotbar_.blocks.begin(),
+                           [&](const char* name) { return world_.blocks().id(name); });
     restore_state();
     hour_ = options.hour.value_or(hour_);
     if (options.eye) {
@@ -76,7 +80,9 @@ void Game::restore_state() {
 
 void Game::store_state() {
     if (has_played_) {
-        world_.set_property(state_property, fmt::format("{} {} {} {} {} {:d} {}", player_.eye.x, player_.eye.y, player_.eye.z, player_.yaw, player_.pitch, player_.flying, hour_));
+        world_.set_property(state_property,
+                            fmt::format("{} {} {} {} {} {:d} {}", player_.eye.x, player_.eye.y, player_.eye.z,
+                                        player_.yaw, player_.pitch, player_.flying, hour_));
     }
 }
 
@@ -90,7 +96,9 @@ void Game::play() {
     }
 }
 
-std::optional<voxel::RayHit> Game::aim() const { return voxel::cast_ray(world_, player_.eye, player_.forward(), arm_length); }
+std::optional<voxel::RayHit> Game::aim() const {
+    return voxel::cast_ray(world_, player_.eye, player_.forward(), arm_length);
+}
 
 void Game::handle_keys() {
     const Input& input = app_.input();
@@ -105,7 +113,9 @@ void Game::handle_keys() {
     }
     const auto slots = static_cast<int>(hotbar_.blocks.size());
     for (int slot = 0; slot < slots; ++slot) {
-        hotbar_.selected = input.was_pressed(static_cast<Key>(static_cast<int>(Key::digit1) + slot)) ? slot : hotbar_.selected;
+        hotbar_.selected = input.was_pressed(static_cast<Key>(static_cast<int>(Key::digit1) + slot))
+                               ? slot
+                               : hotbar_.selected;
     }
     hotbar_.selected = (hotbar_.selected + slots - static_cast<int>(glm::sign(input.wheel().y))) % slots;
 }
@@ -125,7 +135,8 @@ void Game::handle_mouse() {
     player_.turn(input.mouse_delta() * radians_per_pixel);
     const std::optional<voxel::RayHit> hit = aim();
     const auto acts = [&](Key button) {
-        const bool is_due = hit && (input.was_pressed(button) || (input.is_down(button) && now >= next_click_));
+        const bool is_due =
+            hit && (input.was_pressed(button) || (input.is_down(button) && now >= next_click_));
         next_click_ = is_due ? now + click_interval : next_click_;
         return is_due;
     };
@@ -134,7 +145,8 @@ void Game::handle_mouse() {
     } else if (acts(Key::mouse_right)) {
         const ivec3 place = hit->position + hit->normal;
         const Bounds body = player_.body();
-        const bool is_in_the_way = voxel::Box{glm::floor(body.min + 0.01), glm::ceil(body.max - 0.01)}.contains(place);
+        const bool is_in_the_way =
+            voxel::Box{glm::floor(body.min + 0.01), glm::ceil(body.max - 0.01)}.contains(place);
         if (voxel::world_box.contains(place) && !is_in_the_way) {
             world_.set(place, hotbar_.held());
         }
@@ -154,7 +166,8 @@ void Game::update() {
     }
     app_.scene().transform(camera_).set_pose(player_.pose());
     sky_.update(hour_, camera_, terrain_.settings().distance, is_in_liquid(world_, player_.eye));
-    hour_ = glm::mod(hour_ + time.delta * (app_.input().is_down(Key::t) ? 100 : 1) * 24 / seconds_in_a_day, 24.0);
+    hour_ =
+        glm::mod(hour_ + time.delta * (app_.input().is_down(Key::t) ? 100 : 1) * 24 / seconds_in_a_day, 24.0);
 
     has_played_ = has_played_ || !app_.desc().headless || !app_.desc().script.empty();
     if (time.elapsed >= next_store_) {
@@ -165,9 +178,11 @@ void Game::update() {
 
 std::string Game::statistics() const {
     const TerrainStats stats = terrain_.stats();
-    return fmt::format("{:.0f} fps on {}\nx {:.1f}   y {:.1f}   z {:.1f}\n{:02.0f}:{:02.0f}, seed {}, distance {:.0f}\n{} columns, {} to load\n{} quads in {} MiB",
-                       app_.frame_rate(), app_.renderer().device().info().name, player_.eye.x, player_.eye.y, player_.eye.z, std::floor(hour_),
-                       std::floor(glm::fract(hour_) * 60), world_.seed(), terrain_.settings().distance, stats.columns, stats.missing_columns, stats.quads,
+    return fmt::format("{:.0f} fps on {}\nx {:.1f}   y {:.1f}   z {:.1f}\n{:02.0f}:{:02.0f}, seed {}, "
+                       "distance {:.0f}\n{} columns, {} to load\n{} quads in {} MiB",
+                       app_.frame_rate(), app_.renderer().device().info().name, player_.eye.x, player_.eye.y,
+                       player_.eye.z, std::floor(hour_), std::floor(glm::fract(hour_) * 60), world_.seed(),
+                       terrain_.settings().distance, stats.columns, stats.missing_columns, stats.quads,
                        stats.gpu_bytes >> 20U);
 }
 

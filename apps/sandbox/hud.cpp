@@ -31,9 +31,12 @@ void Hud::draw_outline(const voxel::RayHit& hit, const Viewpoint& viewpoint) {
     const float focal = size.y / 2 / std::tan(glm::radians(viewpoint.projection.fov_degrees) / 2);
     const vec3 normal = hit.normal;
     const vec3 center = dvec3(hit.position) + 0.5 + dvec3(normal) / 2.0 - viewpoint.position;
-    const auto seen = [&](const vec3& offset) { return glm::inverse(viewpoint.rotation) * (center + offset / 2.0F); };
+    const auto seen = [&](const vec3& offset) {
+        return glm::inverse(viewpoint.rotation) * (center + offset / 2.0F);
+    };
     const auto on_screen = [&](vec3 point, const vec3& other) {
-        point = point.z > -nearest ? glm::mix(point, other, (point.z + nearest) / (point.z - other.z)) : point;
+        point =
+            point.z > -nearest ? glm::mix(point, other, (point.z + nearest) / (point.z - other.z)) : point;
         return size / 2.0F + vec2(-point.x, point.y) / point.z * focal;
     };
     vec3 out(normal.y, normal.z, normal.x);
@@ -67,7 +70,8 @@ void Hud::draw_cube(voxel::BlockId block, vec2 center, float edge) {
             texture = image ? app_.resources().create_texture(*image) : app_.resources().default_texture();
         }
         canvas.state.transform = {side.right * edge, side.down * edge, center + side.corner * edge};
-        canvas.sprite(texture, Rect{vec2(0), vec2(1)}, {.tint = {side.brightness, side.brightness, side.brightness}});
+        canvas.sprite(texture, Rect{vec2(0), vec2(1)},
+                      {.tint = {side.brightness, side.brightness, side.brightness}});
     }
     canvas.state = before;
 }
@@ -76,14 +80,17 @@ void Hud::draw_hotbar(const Hotbar& hotbar) {
     Canvas& canvas = app_.canvas();
     const float pitch = std::round(56 * unit());
     const float gap = std::round(2 * unit());
-    const vec2 first = glm::floor(vec2(app_.size()) * vec2(0.5F, 1) - pitch * vec2(static_cast<float>(hotbar.blocks.size()) / 2, 1.2F));
+    const vec2 first = glm::floor(vec2(app_.size()) * vec2(0.5F, 1) -
+                                  pitch * vec2(static_cast<float>(hotbar.blocks.size()) / 2, 1.2F));
     for (int slot = 0; slot < std::ssize(hotbar.blocks); ++slot) {
         const Rect area{first + vec2(static_cast<float>(slot) * pitch, 0) + gap, vec2(pitch - 2 * gap)};
         canvas.rectangle(area, backing);
         draw_cube(hotbar.blocks[slot], area.position + area.size / 2.0F, 0.35F * pitch);
         if (slot == hotbar.selected) {
             const vec2 far = area.position + area.size;
-            canvas.polyline(std::array{area.position, vec2(far.x, area.position.y), far, vec2(area.position.x, far.y)}, bright, 2 * gap, true);
+            canvas.polyline(
+                std::array{area.position, vec2(far.x, area.position.y), far, vec2(area.position.x, far.y)},
+                bright, 2 * gap, true);
         }
     }
 }

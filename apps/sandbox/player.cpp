@@ -16,7 +16,9 @@ constexpr double walking_speed = 4.6;
 constexpr double swimming_speed = 3;
 constexpr double flying_speed = 14;
 
-double axis(const Input& input, Key less, Key more) { return (input.is_down(more) ? 1 : 0) - (input.is_down(less) ? 1 : 0); }
+double axis(const Input& input, Key less, Key more) {
+    return (input.is_down(more) ? 1 : 0) - (input.is_down(less) ? 1 : 0);
+}
 
 } // namespace
 
@@ -30,10 +32,12 @@ Player Player::spawn(const voxel::World& world) {
     Player player;
     for (int step = 0; step < 256; ++step) {
         const dvec3 above(step % 16 * 3 + 0.5, top, std::floor(step / 16.0) * 3 + 0.5);
-        const std::optional<voxel::RayHit> ground = voxel::cast_ray(world, above, {0, -1, 0}, voxel::world_box.size().y);
+        const std::optional<voxel::RayHit> ground =
+            voxel::cast_ray(world, above, {0, -1, 0}, voxel::world_box.size().y);
         player.eye = {above.x, (ground ? ground->position.y + 1 : 0) + eye_height, above.z};
         const bool has_a_view = !voxel::cast_ray(world, player.eye, player.forward(), 12);
-        if (ground && world.blocks().traits(ground->block).opaque() && has_a_view && !is_in_liquid(world, player.eye)) {
+        if (ground && world.blocks().traits(ground->block).opaque() && has_a_view &&
+            !is_in_liquid(world, player.eye)) {
             break;
         }
     }
@@ -51,10 +55,13 @@ void Player::look_at(const dvec3& target) {
     pitch = std::atan2(offset.y, std::hypot(offset.x, offset.z));
 }
 
-Pose Player::pose() const { return {eye, quat(vec3(pitch, yaw, 0))}; }
+Pose Player::pose() const {
+    return {eye, quat(vec3(pitch, yaw, 0))};
+}
 
 Bounds Player::body() const {
-    return {eye - dvec3(body_radius, eye_height, body_radius), eye + dvec3(body_radius, body_height - eye_height, body_radius)};
+    return {eye - dvec3(body_radius, eye_height, body_radius),
+            eye + dvec3(body_radius, body_height - eye_height, body_radius)};
 }
 
 dvec3 Player::steering(const Input& input) const {

@@ -24,7 +24,8 @@ float chance(ivec2 point) {
 float value_noise(vec2 point) {
     ivec2 cell = ivec2(floor(point));
     vec2 share = smoothstep(0, 1, point - cell);
-    return mix(mix(chance(cell), chance(cell + ivec2(1, 0)), share.x), mix(chance(cell + ivec2(0, 1)), chance(cell + 1), share.x), share.y);
+    return mix(mix(chance(cell), chance(cell + ivec2(1, 0)), share.x),
+               mix(chance(cell + ivec2(0, 1)), chance(cell + 1), share.x), share.y);
 }
 
 vec3 add_clouds(vec3 sky, vec3 direction) {
@@ -50,7 +51,8 @@ float stars(vec3 direction, float pixel) {
     ivec3 cell = ivec3(floor(point));
     float luck = chance(cell.xy + 101 * cell.z * ivec2(1, 3));
     vec3 center = cell + 0.3 + 0.4 * fract(luck * vec3(131, 277, 571));
-    return max(12 * luck - 10.5, 0) * smoothstep(max(1.4 * pixel * cells, 0.09), 0, distance(point, normalize(center) * cells));
+    return max(12 * luck - 10.5, 0) *
+           smoothstep(max(1.4 * pixel * cells, 0.09), 0, distance(point, normalize(center) * cells));
 }
 
 void main() {

@@ -41,9 +41,13 @@ Image paint_panorama(const SkyColors& sky, const vec3& cloud_color) {
     for (uint index = 0; index < image.size.x * image.size.y; ++index) {
         const uvec2 texel(index % image.size.x, index / image.size.x);
         const vec2 angles = (vec2(texel) + 0.5F) / vec2(image.size) * vec2(2 * pi, pi) - vec2(pi, 0);
-        const vec3 direction(std::cos(angles.x) * std::sin(angles.y), std::cos(angles.y), std::sin(angles.x) * std::sin(angles.y));
-        const vec3 above = mix(sky_radiance(sky, direction), cloud_color, 0.3F * smoothstep(0.25F, 0.7F, direction.y));
-        image.set(texel, vec4(mix(above, 0.3F * cloud_color * vec3(1, 1, 0.8F), smoothstep(0.35F, 0.8F, -direction.y)), 1));
+        const vec3 direction(std::cos(angles.x) * std::sin(angles.y), std::cos(angles.y),
+                             std::sin(angles.x) * std::sin(angles.y));
+        const vec3 above =
+            mix(sky_radiance(sky, direction), cloud_color, 0.3F * smoothstep(0.25F, 0.7F, direction.y));
+        image.set(texel, vec4(mix(above, 0.3F * cloud_color * vec3(1, 1, 0.8F),
+                                  smoothstep(0.35F, 0.8F, -direction.y)),
+                              1));
     }
     return image;
 }
@@ -51,22 +55,27 @@ Image paint_panorama(const SkyColors& sky, const vec3& cloud_color) {
 /// The sun, or the moon opposite it. Both fade out at the horizon, where one takes over from the other.
 PlacedLight light_from(const vec3& to_sun) {
     const bool day = to_sun.y > 0;
-    const vec3 color = day ? mix(vec3(1, 0.5, 0.22), vec3(1, 0.94, 0.84), smoothstep(0.05F, 0.5F, to_sun.y)) : vec3(0.6, 0.72, 1);
+    const vec3 color = day ? mix(vec3(1, 0.5, 0.22), vec3(1, 0.94, 0.84), smoothstep(0.05F, 0.5F, to_sun.y))
+                           : vec3(0.6, 0.72, 1);
     const float intensity = (day ? 3.0F : 0.3F) * smoothstep(0.0F, 0.12F, std::abs(to_sun.y));
-    return {{.color = color, .intensity = intensity, .casts_shadows = true}, dvec3(0), day ? -to_sun : to_sun};
+    return {
+        {.color = color, .intensity = intensity, .casts_shadows = true}, dvec3(0), day ? -to_sun : to_sun};
 }
 
 void aim(SkyArguments& arguments, const Viewpoint& viewpoint, uvec2 size) {
-    const float step = 2 * std::tan(glm::radians(viewpoint.projection.fov_degrees) / 2) / static_cast<float>(size.y);
+    const float step =
+        2 * std::tan(glm::radians(viewpoint.projection.fov_degrees) / 2) / static_cast<float>(size.y);
     arguments.step_x = viewpoint.rotation * vec3(step, 0, 0);
     arguments.step_y = viewpoint.rotation * vec3(0, -step, 0);
     const vec2 middle = (vec2(size) - 1.0F) / 2.0F;
-    arguments.top_left = viewpoint.rotation * vec3(0, 0, -1) - arguments.step_x * middle.x - arguments.step_y * middle.y;
+    arguments.top_left =
+        viewpoint.rotation * vec3(0, 0, -1) - arguments.step_x * middle.x - arguments.step_y * middle.y;
 }
 
 } // namespace
 
-Sky::Sky(App& app) : app_(app), pipeline_(app.renderer().device(), gpu::ComputePipelineDesc{"sky", spirv[0].second}) {}
+Sky::Sky(App& app)
+    : app_(app), pipeline_(app.renderer().device(), gpu::ComputePipelineDesc{"sky", spirv[0].second}) {}
 
 void Sky::update(double hour, Entity camera, double distance, bool under_water) {
     Scene& scene = app_.scene();
@@ -79,14 +88,18 @@ void Sky::update(double hour, Entity camera, double distance, bool under_water) 
         scene.lighting.environment = app_.resources().create_environment(paint_panorama(colors, cloud_color));
     }
     scene.lighting.lights = {light_from(colors.to_sun)};
-    scene.lighting.fog = {.density = static_cast<float>(0.25 / distance + 0.00012), .end = static_cast<float>(distance), .from_environment = true};
+    scene.lighting.fog = {.density = static_cast<float>(0.25 / distance + 0.00012),
+                          .end = static_cast<float>(distance),
+                          .from_environment = true};
 
-    const glm::dvec2 drift = glm::dvec2(viewpoint.position.x + wind_per_hour * hour, viewpoint.position.z) / cloud_size;
+    const glm::dvec2 drift =
+        glm::dvec2(viewpoint.position.x + wind_per_hour * hour, viewpoint.position.z) / cloud_size;
     SkyArguments arguments{.colors = colors,
                            .cloud_color = cloud_color,
                            .cloud_offset = glm::mod(drift, 256.0),
                            .night = smoothstep(0.05F, 0.25F, -colors.to_sun.y),
-                           .cloud_height = static_cast<float>((cloud_altitude - viewpoint.position.y) / cloud_size),
+                           .cloud_height =
+                               static_cast<float>((cloud_altitude - viewpoint.position.y) / cloud_size),
                            .exposure = std::exp2(scene.settings.exposure)};
     if (under_water) {
         const vec3 murk = colors.horizon * vec3(0.04, 0.2, 0.3);
@@ -94,12 +107,14 @@ void Sky::update(double hour, Entity camera, double distance, bool under_water) 
         arguments = {.colors = {{0, -1, 0}, murk, murk, vec3(0)}, .exposure = arguments.exposure};
     }
     scene.registry().get<Camera>(camera).add_passes = [this, arguments, viewpoint](ViewImages& view) {
-        view.graph.add_pass("sky").modifies(view.color).run([=, this, size = view.size, color = view.color](const graph::Recorder& pass) {
-            SkyArguments aimed = arguments;
-            aim(aimed, viewpoint, size);
-            aimed.color = pass.storage(color);
-            pass.dispatch(pipeline_, aimed, {divide_up(size, uvec2(8)), 1});
-        });
+        view.graph.add_pass("sky")
+            .modifies(view.color)
+            .run([=, this, size = view.size, color = view.color](const graph::Recorder& pass) {
+                SkyArguments aimed = arguments;
+                aim(aimed, viewpoint, size);
+                aimed.color = pass.storage(color);
+                pass.dispatch(pipeline_, aimed, {divide_up(size, uvec2(8)), 1});
+            });
     };
 }
 

@@ -28,7 +28,8 @@ SHARED_FUNCTION vec3 sky_radiance(SkyColors sky, vec3 direction) {
     float sunward = 0.5F + 0.5F * dot(direction, sky.to_sun);
     float wide = sunward * sunward * sunward * sunward;
     float narrow = wide * wide * wide * wide;
-    return mix(sky.zenith, sky.horizon, haze * (0.45F + 0.55F * haze)) + sky.glow * (wide * haze * haze + 0.3F * narrow * narrow * narrow);
+    return mix(sky.zenith, sky.horizon, haze * (0.45F + 0.55F * haze)) +
+           sky.glow * (wide * haze * haze + 0.3F * narrow * narrow * narrow);
 }
 
 #endif

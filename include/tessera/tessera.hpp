@@ -13,3 +13,6 @@
 #include "tessera/render/loading.hpp"
 #include "tessera/render/renderer.hpp"
 #include "tessera/scene/scene.hpp"
+#include "tessera/terrain/exchange.hpp"
+#include "tessera/terrain/terrain.hpp"
+#include "tessera/voxel/queries.hpp"

@@ -48,6 +48,20 @@ struct Scene::Impl {
         return found;
     }
 
+    std::vector<dvec3> camera_positions() {
+        std::vector<dvec3> positions;
+        for (const Entity entity : cameras()) {
+            positions.push_back(placement(entity).position);
+        }
+        return positions;
+    }
+
+    void stream(std::span<const dvec3> eyes, bool must_be_complete) {
+        for (const auto [entity, streamer] : registry.view<Streamer>().each()) {
+            streamer.update(eyes, must_be_complete);
+        }
+    }
+
     /// Where an entity is and which way it faces, without its scale.
     [[nodiscard]] Pose placement(Entity entity) const {
         if (!registry.all_of<Transform>(entity)) {
@@ -181,6 +195,11 @@ Bounds Scene::bounds() {
 }
 
 Frame Scene::frame(uvec2 size) {
+    impl_->stream(impl_->camera_positions(), true);
+    return assemble(size);
+}
+
+Frame Scene::assemble(uvec2 size) {
     impl_->update();
     Frame frame{.instances = &impl_->instances,
                 .lighting = lighting,
@@ -212,7 +231,10 @@ Image Scene::render(const TargetDesc& desc) {
 
 std::vector<Capture> Scene::capture(std::span<const Viewpoint> viewpoints, const CaptureDesc& desc,
                                     const Background& background) {
-    Frame still = impl_->draw_still_textures(frame(desc.size));
+    std::vector<dvec3> eyes;
+    std::ranges::transform(viewpoints, std::back_inserter(eyes), &Viewpoint::position);
+    impl_->stream(eyes, true);
+    Frame still = impl_->draw_still_textures(assemble(desc.size));
     still.views.clear();
     for (const Viewpoint& viewpoint : viewpoints) {
         still.views.push_back({.viewpoint = viewpoint, .background = background});
@@ -242,7 +264,8 @@ void Scene::submit(Target& target, float time_step) {
 }
 
 Frame Scene::prepare(uvec2 size, float time_step) {
-    return impl_->draw_textures(frame(size), time_step, &Renderer::submit);
+    impl_->stream(impl_->camera_positions(), false);
+    return impl_->draw_textures(assemble(size), time_step, &Renderer::submit);
 }
 
 Refinement Scene::refine(Target& target, float time_step, const RefineOptions& options) {
@@ -250,7 +273,7 @@ Refinement Scene::refine(Target& target, float time_step, const RefineOptions& o
 }
 
 std::optional<ScenePick> Scene::pick(uvec2 size, uvec2 pixel) {
-    const std::optional<Pick> hit = impl_->renderer.pick(frame(size), size, pixel);
+    const std::optional<Pick> hit = impl_->renderer.pick(assemble(size), size, pixel);
     if (!hit) {
         return std::nullopt;
     }

@@ -80,7 +80,7 @@ private:
         for (const ColumnKey& child : children_of(key)) {
             if (ready_.contains(child)) {
                 layout_.waiting.insert(child);
-            } else if (is_in_range(child)) {
+            } else if (is_in_range(child) && !divided_.contains(child)) {
                 missing_.emplace_back(distance_to(child), child);
             }
         }

@@ -93,7 +93,8 @@ void Tile::place_part(const Stage& stage, int index, std::size_t part) {
         // Water dims the sun through the sky light instead, and glass lets it pass.
         entity = stage.scene.create(
             {}, MeshRenderer{.geometry = geometry,
-                             .casts_shadows = drawn_as(part, key().level) != Layer::transparent});
+                             .casts_shadows = drawn_as(part, key().level) != Layer::transparent,
+                             .part_of = chunks_[index].entity});
         stage.scene.set_parent(entity, chunks_[index].entity);
     }
 }

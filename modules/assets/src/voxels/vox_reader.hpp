@@ -3,6 +3,7 @@
 #include "tessera/assets/voxels.hpp"
 #include "text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 #include <utility>

@@ -119,9 +119,9 @@ LightBuffers add_light_passes(PassContext& context, const Lighting& lighting,
     LightBuffers buffers{.brdf_table = graph.import(context.store.brdf_table)};
     shader::Lighting constants{.fog_color = lighting.fog.color,
                                .fog_density = lighting.fog.density,
-.fog_inverse_end = 1 / lighting.fog.end,
-.fog_from_environment = when(lighting.fog.from_environment, 1),
-.block_light = lighting.block_light,
+                               .fog_inverse_end = 1 / lighting.fog.end,
+                               .fog_from_environment = when(lighting.fog.from_environment, 1),
+                               .block_light = lighting.block_light,
                                .exposure = std::exp2(context.settings.exposure)};
     if (lighting.environment) {
         context.store.check_owns(lighting.environment->store(), "environment");

@@ -127,7 +127,9 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
             run.launch(program.pipeline("visibility/raster_clusters.comp", options, features), list_counter));
     run.declare(context.add_scene_pass(candidates.pass_name("clip triangles")))
         .modifies(run.queue())
-        .run(run.launch(context.store.built_in->pipeline("visibility/raster_clip.comp", routing | when(quads != 0, options & shader::raster_blended), quads),
+        .run(run.launch(context.store.built_in->pipeline(
+                            "visibility/raster_clip.comp",
+                            routing | when(quads != 0, options & shader::raster_blended), quads),
                         run.counter(shader::clip_counter)));
 
     if (!hardware) {

@@ -27,7 +27,7 @@ struct MeshRenderer {
 };
 
 /// Keeps content loaded around the cameras. The scene calls it before each frame, with their positions. All
-/// must be there for a still; the frames of a game may go on with what has arrived.
+/// must be there for stills and for Scene::draw(), while submitted frames go on with what has arrived.
 struct Streamer {
     std::function<void(std::span<const dvec3> eyes, bool must_be_complete)> update;
 };

@@ -86,6 +86,9 @@ public:
     RenderSettings settings;
 
 private:
+    /// Like frame(), but with what the Streamers have so far.
+    [[nodiscard]] Frame assemble(uvec2 size);
+
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };
