@@ -59,12 +59,12 @@ void add_batch_command(CLI::App& app, BatchOptions& options, int& status) {
     });
 }
 
-/// The viewer is a program of its own, so that the other commands start without loading window libraries.
-[[noreturn]] void become_viewer(char** arguments) {
-    const std::filesystem::path viewer =
-        std::filesystem::read_symlink("/proc/self/exe").replace_filename("tessera-view");
-    execv(viewer.c_str(), arguments);
-    throw Error("cannot start " + viewer.string() + ": " + std::generic_category().message(errno));
+/// Commands that open a window are programs of their own, so that the others start without window libraries.
+[[noreturn]] void become_program(char** arguments) {
+    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe")
+                                              .replace_filename("tessera-" + std::string(arguments[0]));
+    execv(program.c_str(), arguments);
+    throw Error("cannot start " + program.string() + ": " + std::generic_category().message(errno));
 }
 
 } // namespace
@@ -83,7 +83,7 @@ int run(int argc, char** argv) {
     std::filesystem::path input;
     bool as_json = false;
     CLI::App& info_command = *app.add_subcommand("info", "Describe a model or a map; needs no GPU");
-    info_command.add_option("FILE", input, "A .gltf, .glb or .obj model, or a Tiled map")
+    info_command.add_option("FILE", input, "A .gltf, .glb, .obj or .vox model, or a Tiled map")
         ->type_name("")
         ->required();
     info_command.add_flag("--json", as_json, "Print JSON");
@@ -92,13 +92,14 @@ int run(int argc, char** argv) {
     app.add_subcommand("devices", "List the devices that Vulkan offers")->callback(devices);
 
     app.add_subcommand("view", "Open a model in a window");
-    if (argc > 1 && std::string_view(argv[1]) == "view") {
-        become_viewer(argv + 1);
+    app.add_subcommand("sandbox", "Walk, fly and build in an endless voxel world");
+    if (argc > 1 && (std::string_view(argv[1]) == "view" || std::string_view(argv[1]) == "sandbox")) {
+        become_program(argv + 1);
     }
 
     app.callback([&] {
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A command (render, batch, view, info or devices)");
+            throw CLI::RequiredError("A command (render, batch, view, sandbox, info or devices)");
         }
     });
     const int usage = parse_and_run(app, argc, argv);

@@ -41,6 +41,10 @@ Json describe_model(const std::filesystem::path& input) {
         summary["bounds"] = {{"min", to_json(bounds.min)}, {"max", to_json(bounds.max)}};
     }
 
+    if (model.voxels) {
+        summary["voxels"] = *model.voxels;
+    }
+
     const auto list_names = [&](const char* key, const auto& items) {
         summary[key] = Json::array();
         for (const auto& item : items) {

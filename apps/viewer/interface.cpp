@@ -127,7 +127,8 @@ void Interface::draw_open_dialog() {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(480 * app_.scale());
-    if (ImGui::InputTextWithHint("##path", "The path of a .gltf, .glb, .obj, .hdr or .exr file", &typed_path_,
+    if (ImGui::InputTextWithHint("##path", "The path of a .gltf, .glb, .obj, .vox, .hdr or .exr file",
+                                 &typed_path_,
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
         viewer_.open(typed_path_);
     }

@@ -18,3 +18,9 @@ set_source_files_properties(${landscape} PROPERTIES COMPILE_OPTIONS -ffp-contrac
 # Kernels are built for AVX-512, AVX2 and the baseline, and chosen at run time.
 target_compile_definitions(tessera_voxel PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
+
+tessera_add_tests(voxel
+    SOURCES
+        tests/chunk_test.cpp tests/greedy_test.cpp tests/landscape_test.cpp tests/mesher_test.cpp
+        tests/storage_test.cpp tests/world_test.cpp
+    LIBRARIES tessera::voxel hwy::hwy)

@@ -23,24 +23,6 @@ void check(const TerrainSettings& settings) {
     }
 }
 
-/// For each column of any level whose mesh the changes reach, a bit for each chunk that they do.
-std::map<ColumnKey, std::uint32_t> find_stale_chunks(std::span<const Box> changes) {
-    std::map<ColumnKey, std::uint32_t> stale;
-    for (const Box& change : changes) {
-        for (int level = 0; level <= max_level; ++level) {
-            const Box chunks = change.moved({0, -world_box.min.y, 0})
-                                   .coarsened(level)
-                                   .grown(mesh_reach)
-                                   .coarsened(chunk_shift);
-            for_each_cell(chunks, [&](ivec3 chunk) {
-                // Only the detailed level knows how far down the daylight has changed.
-                stale[{level, chunk.x, chunk.z}] |= level > 0 ? ~0U : 1U << std::max(chunk.y, 0);
-            });
-        }
-    }
-    return stale;
-}
-
 } // namespace
 
 struct Terrain::Impl {

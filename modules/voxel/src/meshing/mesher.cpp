@@ -67,4 +67,21 @@ ChunkMesh mesh_chunk(const Neighborhood& columns, int index, const BlockRegistry
     return mesh;
 }
 
+std::map<ColumnKey, std::uint32_t> find_stale_chunks(std::span<const Box> changes) {
+    std::map<ColumnKey, std::uint32_t> stale;
+    for (const Box& change : changes) {
+        for (int level = 0; level <= max_level; ++level) {
+            const Box chunks = change.moved({0, -world_box.min.y, 0})
+                                   .coarsened(level)
+                                   .grown(max_light)
+                                   .coarsened(chunk_shift);
+            for_each_cell(chunks, [&](ivec3 chunk) {
+                // Only the detailed level knows how far down the daylight has changed.
+                stale[{level, chunk.x, chunk.z}] |= level > 0 ? ~0U : 1U << std::max(chunk.y, 0);
+            });
+        }
+    }
+    return stale;
+}
+
 } // namespace tessera::voxel

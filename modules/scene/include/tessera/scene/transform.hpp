@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tessera/render/camera.hpp"
 #include "tessera/render/instances.hpp"
 
 #include <entt/entity/entity.hpp>

@@ -13,9 +13,6 @@ inline constexpr std::size_t layer_count = 4;
 /// By Layer.
 using ChunkMesh = std::array<LitQuads, layer_count>;
 
-/// No block further than this many cells from a chunk bears on its mesh, except by casting shade from above.
-inline constexpr int mesh_reach = max_light;
-
 /// Meshes and lights chunk `index` of the middle column. Light is never stored: it is flooded afresh from the
 /// blocks, in some tens of microseconds, so it cannot go stale.
 [[nodiscard]] ChunkMesh mesh_chunk(const Neighborhood& columns, int index, const BlockRegistry& registry);
@@ -24,5 +21,9 @@ inline constexpr int mesh_reach = max_light;
 /// where its neighbour is drawn at another level, so that no crack can open between the two.
 void append_seam(const Neighborhood& columns, int index, Face side, const BlockRegistry& registry,
                  LitQuads& seam);
+
+/// For each column of any level whose mesh or light World::take_changes() bears on, a bit for each such
+/// chunk.
+[[nodiscard]] std::map<ColumnKey, std::uint32_t> find_stale_chunks(std::span<const Box> changes);
 
 } // namespace tessera::voxel
