@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
+#include <fstream>
 
 namespace tessera::bench {
 namespace {
@@ -17,6 +20,14 @@ double milliseconds_of(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+double resident_mebibytes() {
+    std::ifstream pages("/proc/self/statm");
+    double size = 0;
+    double resident = 0;
+    pages >> size >> resident;
+    return resident * getpagesize() / (1U << 20U);
 }
 
 void print_passes(std::span<const graph::PassTime> passes, double whole_milliseconds) {

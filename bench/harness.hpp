@@ -70,6 +70,7 @@ private:
 };
 
 [[nodiscard]] double milliseconds_of(const std::function<void()>& work);
+[[nodiscard]] double resident_mebibytes();
 /// Those that take a fiftieth of the whole or more.
 void print_passes(std::span<const graph::PassTime> passes, double whole_milliseconds);
 

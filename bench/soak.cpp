@@ -4,22 +4,10 @@
 
 #include <fmt/format.h>
 
-#include <unistd.h>
-
-#include <fstream>
-
 namespace tessera::bench {
 namespace {
 
 constexpr CaptureDesc desc{.size = {128, 128}, .depth = true, .ids = true};
-
-double resident_mebibytes() {
-    std::ifstream pages("/proc/self/statm");
-    double size = 0;
-    double resident = 0;
-    pages >> size >> resident;
-    return resident * getpagesize() / (1U << 20U);
-}
 
 std::vector<std::byte> bytes_of(const Capture& capture) {
     std::vector<std::byte> bytes;

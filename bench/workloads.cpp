@@ -1,6 +1,7 @@
 #include "forward/forward.hpp"
 #include "jobs.hpp"
 #include "startup.hpp"
+#include "voxels.hpp"
 
 #include <fmt/format.h>
 #include <glm/gtc/quaternion.hpp>
@@ -267,6 +268,10 @@ constexpr std::array all{
     Workload{"Views of DamagedHelmet", helmet_views},
     Workload{"Views of 7 million triangles", hall_views},
     Workload{"Views through `tessera batch`", batch_of_views},
+    Workload{"Voxels: meshing", time_meshing},
+    Workload{"Voxels: view", time_voxel_views},
+    Workload{"Voxels: flight", time_voxel_flight},
+    Workload{"Voxels: edit", time_voxel_edits},
     Workload{"Thumbnails of the samples", thumbnails, 16, true},
     Workload{"Soak: 200,000 renders", many_renders, 16, true},
     Workload{"Soak: 1,000 renderers", many_renderers, 16, true}};

@@ -34,13 +34,13 @@ void add_game_options(CLI::App& command, sandbox::Options& options) {
               [&](Text text) { options.world = text; });
     add_value(command, "--seed", "N", "For a new world (0)",
               [&](Text text) { options.seed = parse_seed(text); });
-    add_value(command, "--distance", "BLOCKS", "How far you see (4096 on a GPU, 384 on a CPU)",
+    add_value(command, "--distance", "BLOCKS", "How far you see (4096, or 512 for a window on a CPU)",
               [&](Text text) { options.distance = parse_number(text, 16, max_view_distance); });
     add_value(command, "--eye", "X,Y,Z", "Start here, flying; the sea is at y = 0",
               [&](Text text) { options.eye = parse_place(text); });
     add_value(command, "--target", "X,Y,Z", "Start looking at this point",
               [&](Text text) { options.target = parse_place(text); });
-    add_value(command, "--hour", "H", "The time of day, from 0 to 24 (9.5)",
+    add_value(command, "--hour", "H", "The time of day, from 0 to 24 (8.5)",
               [&](Text text) { options.hour = parse_number(text, 0, 24); });
     command.add_flag("--no-hud", options.hides_hud, "Start without the hotbar and crosshair; F1 shows them");
 }

@@ -22,14 +22,15 @@ constexpr const char* help = "Click to play\n\n"
                              "Z to undo, Y to redo, T to hurry the day\n"
                              "F1 hides the hotbar, F3 shows statistics, Esc frees the mouse";
 
-bool is_on_cpu(App& app) {
-    return app.renderer().device().info().kind == gpu::DeviceKind::cpu;
+/// Pictures may take their time, but a window needs its frame rate.
+bool must_be_frugal(App& app) {
+    return app.renderer().device().info().kind == gpu::DeviceKind::cpu && !app.desc().headless;
 }
 
 TerrainDesc describe_terrain(App& app, const Options& options) {
     TerrainDesc desc{.world = {.seed = options.seed, .file = options.world},
-                     .settings = {.distance = options.distance.value_or(is_on_cpu(app) ? 384 : 4096),
-                                  .detail_distance = is_on_cpu(app) ? 64.0 : 384.0,
+                     .settings = {.distance = options.distance.value_or(must_be_frugal(app) ? 512 : 4096),
+                                  .detail_distance = must_be_frugal(app) ? 80.0 : 384.0,
                                   .always_wait = app.desc().frames.has_value()}};
     desc.world.generator = voxel::make_landscape(desc.world.blocks);
     return desc;
@@ -59,10 +60,11 @@ Game::Game(App& app, const Options& options)
     if (options.target) {
         player_.look_at(*options.target);
     }
-    const bool is_playing_on_cpu = is_on_cpu(app) && !app.desc().headless;
-    app.scene().settings = {.anti_aliasing = is_playing_on_cpu ? AntiAliasing::none : AntiAliasing::fxaa,
-                            .shadow_map_size = is_playing_on_cpu ? 512 : 2048,
-                            .shadow_distance = is_playing_on_cpu ? 48.0F : 729.0F};
+    const bool frugal = must_be_frugal(app);
+    app.scene().settings = {.anti_aliasing = frugal ? AntiAliasing::none : AntiAliasing::fxaa,
+                            .ambient_occlusion_radius = 0,
+                            .shadow_map_size = frugal ? 512 : 2048,
+                            .shadow_distance = frugal ? 48.0F : 729.0F};
 }
 
 void Game::restore_state() {
@@ -168,6 +170,11 @@ void Game::update() {
     sky_.update(hour_, camera_, terrain_.settings().distance, is_in_liquid(world_, player_.eye));
     hour_ =
         glm::mod(hour_ + time.delta * (app_.input().is_down(Key::t) ? 100 : 1) * 24 / seconds_in_a_day, 24.0);
+
+    if (!app_.desc().screenshot.empty() && time.frame + 1 == app_.desc().frames) {
+        app_.scene().settings.samples = 4;
+        app_.scene().settings.anti_aliasing = AntiAliasing::none;
+    }
 
     has_played_ = has_played_ || !app_.desc().headless || !app_.desc().script.empty();
     if (time.elapsed >= next_store_) {

@@ -45,7 +45,7 @@ private:
     Hud hud_;
     Player player_;
     Hotbar hotbar_;
-    double hour_ = 9.5;
+    double hour_ = 8.5;
     bool has_mouse_;
     bool shows_statistics_ = false;
     bool has_played_ = false; ///< a run that only takes a picture leaves the saved player alone

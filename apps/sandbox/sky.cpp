@@ -29,7 +29,7 @@ vec3 by_time(float height, const vec3& night, const vec3& sunset, const vec3& da
 
 SkyColors colors_at(double hour) {
     const auto angle = static_cast<float>(hour / 12 * pi);
-    const vec3 to_sun = glm::normalize(vec3(std::sin(angle), -std::cos(angle), 0.45F));
+    const vec3 to_sun = glm::normalize(vec3(std::sin(angle), -std::cos(angle), 0.3F));
     return {to_sun, by_time(to_sun.y, {0.012, 0.018, 0.045}, {0.10, 0.15, 0.34}, {0.13, 0.30, 0.78}),
             by_time(to_sun.y, {0.035, 0.045, 0.08}, {0.52, 0.42, 0.42}, {0.62, 0.75, 0.92}),
             by_time(to_sun.y, vec3(0), {1.1, 0.38, 0.08}, {0.34, 0.29, 0.2})};
@@ -44,9 +44,9 @@ Image paint_panorama(const SkyColors& sky, const vec3& cloud_color) {
         const vec3 direction(std::cos(angles.x) * std::sin(angles.y), std::cos(angles.y),
                              std::sin(angles.x) * std::sin(angles.y));
         const vec3 above =
-            mix(sky_radiance(sky, direction), cloud_color, 0.3F * smoothstep(0.25F, 0.7F, direction.y));
-        image.set(texel, vec4(mix(above, 0.3F * cloud_color * vec3(1, 1, 0.8F),
-                                  smoothstep(0.35F, 0.8F, -direction.y)),
+            mix(sky_radiance(sky, direction), cloud_color, 0.4F * smoothstep(0.25F, 0.6F, direction.y));
+        image.set(texel, vec4(mix(above, 0.5F * cloud_color * vec3(1, 0.95F, 0.7F),
+                                  smoothstep(0.25F, 0.6F, -direction.y)),
                               1));
     }
     return image;
@@ -103,7 +103,8 @@ void Sky::update(double hour, Entity camera, double distance, bool under_water) 
                            .exposure = std::exp2(scene.settings.exposure)};
     if (under_water) {
         const vec3 murk = colors.horizon * vec3(0.04, 0.2, 0.3);
-        scene.lighting.fog = {.color = murk, .density = 0.05F};
+        scene.lighting.fog = {.color = murk, .density = 0.06F};
+        scene.lighting.lights.front().light.color *= vec3(0.3, 0.85, 1);
         arguments = {.colors = {{0, -1, 0}, murk, murk, vec3(0)}, .exposure = arguments.exposure};
     }
     scene.registry().get<Camera>(camera).add_passes = [this, arguments, viewpoint](ViewImages& view) {

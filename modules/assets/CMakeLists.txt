@@ -51,6 +51,7 @@ tessera_add_tests(assets
         tests/animation_test.cpp tests/clusters_test.cpp tests/gltf_deformation_test.cpp
         tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp
         tests/obj_test.cpp tests/references_test.cpp tests/samples_test.cpp tests/sheet_test.cpp
+        tests/vox_test.cpp
         tests/tiled_test.cpp tests/typesetting_test.cpp
     LIBRARIES
         tessera::assets libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG WebP::webp)

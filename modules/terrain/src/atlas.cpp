@@ -51,11 +51,10 @@ Atlas::Atlas(Resources& resources, BlockTextures textures, Log log)
     : resources_(resources),
       textures_(std::move(textures)),
       log_(std::move(log)),
-      materials_{
-          resources.create_pbr({.roughness = 1}),
-          resources.create_pbr({.roughness = 1, .emissive = vec3(1.5F)}),
-          resources.create_pbr({.roughness = 1, .alpha_mode = AlphaMode::mask, .double_sided = true}),
-          resources.create_pbr({.roughness = 0.14F, .alpha_mode = AlphaMode::blend, .double_sided = true})} {}
+      materials_{resources.create_pbr({.roughness = 1}),
+                 resources.create_pbr({.roughness = 1, .emissive = vec3(1.5F)}),
+                 resources.create_pbr({.roughness = 1, .alpha_mode = AlphaMode::mask, .double_sided = true}),
+                 resources.create_pbr({.roughness = 0.14F, .alpha_mode = AlphaMode::blend})} {}
 
 void Atlas::update(const voxel::BlockRegistry& blocks) {
     const std::span<const std::string> names = blocks.texture_names();

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace tessera {
 namespace {
 
@@ -40,7 +42,8 @@ struct Terrain::Impl {
         atlas.update(world.blocks());
         apply_edits();
         const bool waits = must_be_complete || settings.always_wait;
-        const bool moved = follow(eyes, waits ? 0 : replanning_step);
+        const std::vector<dvec3> places = locate(eyes);
+        const bool moved = follow(places, waits ? 0 : replanning_step);
         if (receive(settings.upload_budget) || moved) {
             arrange();
         }
@@ -49,6 +52,7 @@ struct Terrain::Impl {
             receive(SIZE_MAX);
             arrange();
         }
+        show_liquids_from_inside(places);
     }
 
     /// Meshes what the edits reach at once, on all cores, so that they show in this frame.
@@ -78,23 +82,43 @@ struct Terrain::Impl {
         }
     }
 
-    /// Returns whether the layout has to be planned again.
-    bool follow(std::span<const dvec3> eyes, double tolerance) {
+    /// In the world's own coordinates. With no camera, the origin stands for one.
+    [[nodiscard]] std::vector<dvec3> locate(std::span<const dvec3> eyes) const {
         const dmat4 to_world = glm::inverse(stage.scene.world_matrix(stage.root));
-        std::vector<dvec3> now;
+        std::vector<dvec3> places;
         for (const dvec3& eye : eyes) {
             if (const dvec3 local = to_world * glm::dvec4(eye, 1);
-                std::isfinite(local.x + local.y + local.z)) {
-                now.push_back(local);
+                glm::length(local) < 2.0 * world_box.max.x) {
+                places.push_back(local);
             }
         }
-        now.resize(std::max<std::size_t>(now.size(), 1), dvec3(0));
+        places.resize(std::max<std::size_t>(places.size(), 1), dvec3(0));
+        return places;
+    }
+
+    /// Otherwise back faces are left out, because where glass meets water they would fight with front faces.
+    void show_liquids_from_inside(std::span<const dvec3> places) {
+        const bool inside = std::ranges::any_of(places, [&](const dvec3& place) {
+            const ivec3 cell = glm::floor(place);
+            const auto tile = tiles.find(ColumnKey::of(cell));
+            const BlockId block =
+                tile == tiles.end() ? air : tile->second.blocks().middle().get(cell - tile->first.box().min);
+            return block != air && world.blocks().traits(block).look == Look::transparent;
+        });
+        MaterialInstance& material = *atlas.material(Layer::transparent);
+        if (RenderState state = material.state(); std::exchange(state.double_sided, inside) != inside) {
+            material.set_state(state);
+        }
+    }
+
+    /// Returns whether the layout has to be planned again.
+    bool follow(const std::vector<dvec3>& now, double tolerance) {
         const auto is_near = [&](const dvec3& a, const dvec3& b) { return glm::distance(a, b) <= tolerance; };
         if (std::ranges::equal(now, cameras, is_near) && planned.distance == settings.distance &&
             planned.detail_distance == settings.detail_distance) {
             return false;
         }
-        cameras = std::move(now);
+        cameras = now;
         planned = settings;
         return true;
     }

@@ -37,7 +37,7 @@ Paint mottled(std::uint32_t hex, float contrast, ivec2 grain = {2, 2}) {
 
 Paint fringed(const Paint& top, const Paint& below) {
     return [=](ivec2 texel) {
-        const float depth = 6.5F + 1.6F * speckle({texel.x, 0}, 3);
+        const float depth = 8.5F + 1.8F * speckle({texel.x, 0}, 3);
         const auto y = static_cast<float>(texel.y);
         return y < depth ? top(texel) : shade(below(texel), y < depth + 1 ? -0.18F : 0);
     };
@@ -68,14 +68,14 @@ Paint framed(const Paint& inside, const vec4& frame) {
 }
 
 std::map<std::string_view, Paint> landscape_paints() {
-    const Paint dirt = mottled(0x7E5F41, 0.09F);
-    const Paint grass = mottled(0x64993E, 0.06F);
+    const Paint dirt = mottled(0x886A48, 0.09F);
+    const Paint grass = mottled(0x729E48, 0.06F);
     const Paint dry_grass = mottled(0xA3A04F, 0.06F);
     const Paint dark_grass = mottled(0x4C7D47, 0.06F);
     const Paint birch = mottled(0xD9D5C5, 0.03F);
     return {
         {"bedrock", mottled(0x38383C, 0.3F)},
-        {"stone", mottled(0x838385, 0.06F, {4, 2})},
+        {"stone", mottled(0x8A8884, 0.06F, {4, 2})},
         {"dirt", dirt},
         {"grass", grass},
         {"grass_side", fringed(grass, dirt)},
@@ -88,18 +88,18 @@ std::map<std::string_view, Paint> landscape_paints() {
         {"gravel", mottled(0x80796F, 0.16F)},
         {"snow", mottled(0xEDF2F7, 0.015F)},
         {"water",
-         [](ivec2 texel) { return shade(rgb(0x1F6A94, 0.68F), 0.05F * speckle(texel / ivec2(4, 1), 1)); }},
-        {"log", mottled(0x634A2E, 0.13F, {1, 8})},
+         [](ivec2 texel) { return shade(rgb(0x0A6C8E, 0.72F), 0.05F * speckle(texel / ivec2(4, 1), 1)); }},
+        {"log", mottled(0x70573A, 0.13F, {1, 8})},
         {"birch_log",
          [=](ivec2 texel) {
              return speckle((texel + ivec2(texel.y * 5, 0)) % side / ivec2(4, 1), 2) > 0.72F ? rgb(0x45413A)
                                                                                              : birch(texel);
          }},
         {"log_end", framed([](ivec2 texel) { return rgb(ring_of(texel) % 2 == 0 ? 0xB8965E : 0x9F7E4A); },
-                           rgb(0x634A2E))},
-        {"leaves", leafy(0x437F2E, 0.2F)},
-        {"birch_leaves", leafy(0x78A03E, 0.22F)},
-        {"needles", leafy(0x2F5B3A, 0.15F)},
+                           rgb(0x70573A))},
+        {"leaves", leafy(0x4F8237, 0.2F)},
+        {"birch_leaves", leafy(0x7C9E45, 0.22F)},
+        {"needles", leafy(0x396342, 0.15F)},
         {"cactus", mottled(0x4F8A3B, 0.15F, {2, 16})},
         {"lava", mottled(0xD9641A, 0.15F, {4, 2})},
         {"crystal", mottled(0xD9B867, 0.15F, {4, 4})},

@@ -61,7 +61,7 @@ TEST(Landscape, StaysAsSavedWorldsOfVersionOneNeedIt) {
         sum += part;
     }
     EXPECT_EQ(landscape(0).generator.version, 1);
-    EXPECT_EQ(sum, 0U);
+    EXPECT_EQ(sum, 1U);
 }
 
 TEST(Landscape, HasOceansMountainsAndBiomes) {

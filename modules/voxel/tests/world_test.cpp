@@ -23,7 +23,7 @@ protected:
 TEST_F(Worlds, SetAndGetBlocksAnywhere) {
     for (const ivec3 at :
          {ivec3(0), ivec3(-1), ivec3(5'000'000, 31, -5'000'001), world_box.min, world_box.max - 1}) {
-        EXPECT_EQ(world.get(at), at.y < 0 ? stone : air);
+        EXPECT_EQ(world.get(at), at.y < 0 ? BlockId{stone} : air);
         world.set(at, clay);
         EXPECT_EQ(world.get(at), clay);
     }

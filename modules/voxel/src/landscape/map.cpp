@@ -18,7 +18,7 @@ float height_of(const Fields& at) {
     const float inland = ramp(0, 0.35F, at.continent);
     const float mountains = ramp(0.05F, 0.65F, at.range) * ramp(0.02F, 0.4F, at.continent);
     const float base = at.continent < 0 ? 60 * at.continent : 26 * at.continent;
-    const float hills = (at.hills + 0.35F * inland) * (3 + 15 * inland * ramp(-0.6F, 0.3F, at.range));
+    const float hills = (at.hills + 0.35F * inland) * (4 + 20 * inland * ramp(-0.6F, 0.3F, at.range));
     const float height = base + hills + mountains * (20 + 290 * at.ridges * at.ridges);
     // Rivers cut down to the sea through low land, and end in the mountains.
     const float valley = (1 - ramp(0.008F, 0.15F, std::abs(at.river))) * (1 - ramp(0.05F, 0.45F, mountains));
@@ -43,6 +43,17 @@ Biome biome_of(const Fields& at, float height) {
     return damp > 0.05F ? Biome::forest : Biome::plains;
 }
 
+/// Players start at the origin, so the land there is always dry and mild, with mountains to the north.
+void shape_home(Fields& at, vec2 place) {
+    const float home = 1 - ramp(40, 600, glm::length(place));
+    const float north = 1 - ramp(150, 1100, glm::length(place - vec2(0, -1100)));
+    at.continent = glm::mix(at.continent, 0.4F, std::max(home, north));
+    at.range = glm::mix(glm::mix(at.range, 0.9F, north), 0.0F, home);
+    at.river = glm::mix(at.river, 0.3F, home * home * home);
+    at.heat *= 1 - std::max(home, north);
+    at.damp *= 1 - home * home;
+}
+
 Site site_of(const Fields& at) {
     constexpr std::array tree_shares{0.0F, 0.035F, 0.7F, 0.04F, 0.05F, 0.55F, 0.15F, 0.0F};
     const float height = height_of(at);
@@ -60,7 +71,7 @@ std::vector<Site> survey_land(const Points& points, std::uint64_t seed) {
         return sample_noise(points, seed_for(seed, stream), octaves);
     };
     const std::vector continents = field(Stream::continents, {13, 6});
-    const std::vector hills = field(Stream::hills, {10, 4, 0.42F});
+    const std::vector hills = field(Stream::hills, {10, 5, 0.44F});
     const std::vector ranges = field(Stream::ranges, {13, 3});
     const std::vector ridges = field(Stream::ridges, {12, 6, 0.46F, true});
     const std::vector rivers = field(Stream::rivers, {12, 4, 0.42F});
@@ -70,12 +81,16 @@ std::vector<Site> survey_land(const Points& points, std::uint64_t seed) {
 
     std::vector<Site> sites(points.x.size());
     for (std::size_t index = 0; index < sites.size(); ++index) {
-        // Around the origin, where players start, the land is always dry, low and mild.
-        const float home = 1 - ramp(40, 700, glm::length(vec2(points.x[index], points.z[index])));
-        sites[index] = site_of({glm::mix(continents[index] + 0.18F, 0.3F, home), hills[index],
-                                glm::mix(ranges[index], -0.1F, home), ridges[index],
-                                rivers[index] + home * home * home * (0.3F - rivers[index]),
-                                heat[index] * (1 - home), damp[index] * (1 - home * home), patches[index]});
+        Fields fields{continents[index] + 0.22F,
+                      hills[index],
+                      ranges[index] + 0.1F,
+                      ridges[index],
+                      rivers[index],
+                      heat[index],
+                      damp[index],
+                      patches[index]};
+        shape_home(fields, vec2(points.x[index], points.z[index]));
+        sites[index] = site_of(fields);
     }
     return sites;
 }

@@ -48,7 +48,7 @@ bool in_crown(const Tree& tree, ivec3 offset, std::uint32_t chance) {
     return glm::length(vec2(offset.x, offset.z)) + ragged <= tree.radius * width;
 }
 
-void grow(ColumnDraft& draft, const Tree& tree, ivec3 foot, std::uint32_t seed) {
+void grow(ColumnDraft& draft, const Tree& tree, ivec3 foot, std::uint32_t seed, const Palette& palette) {
     const Box crown{{-max_crown_radius, tree.crown_bottom, -max_crown_radius},
                     {max_crown_radius + 1, tree.crown_bottom + tree.crown_height, max_crown_radius + 1}};
     for_each_cell(draft.cells_of(crown.moved(foot)), [&](ivec3 cell) {
@@ -57,10 +57,14 @@ void grow(ColumnDraft& draft, const Tree& tree, ivec3 foot, std::uint32_t seed) 
             draft.set(cell, tree.foliage);
         }
     });
-    // Trunks two cells wide keep the crowns from floating one level out.
-    const int girth = draft.key.level == 1 ? 2 : 1;
-    const ivec3 corner(foot.x & -girth, foot.y, foot.z & -girth);
-    draft.fill({corner, corner + ivec3(girth, tree.trunk_height, girth)}, tree.wood);
+    if (draft.key.level == 0) {
+        draft.fill({foot, foot + ivec3(1, tree.trunk_height, 1)}, tree.wood);
+    } else if (tree.foliage != air) { // a stem of one dark cell keeps the crown from floating
+        const ivec3 corner = foot >> draft.key.level << draft.key.level;
+        draft.fill({corner, corner + ivec3(draft.key.scale(), foot.y - corner.y + tree.crown_bottom,
+                                           draft.key.scale())},
+                   draft.key.level == 1 ? palette.log : tree.foliage);
+    }
 }
 
 bool is_wooded(const Site& site, std::uint32_t chance, float trees_per_cell) {
@@ -110,7 +114,7 @@ void plant_trees(ColumnDraft& draft, const SiteGrid& sites, const Palette& palet
     for (std::size_t index = 0; index < ground.size(); ++index) {
         const ivec3 foot(feet.x[index], ground[index].height, feet.z[index]);
         if (const std::uint32_t chance = hash(seed, foot); is_wooded(ground[index], chance, 1)) {
-            grow(draft, choose_tree(ground[index].biome, chance, palette), foot, seed);
+            grow(draft, choose_tree(ground[index].biome, chance, palette), foot, seed, palette);
         }
     }
 }

@@ -1,0 +1,122 @@
+#include "voxels.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+namespace tessera::bench {
+namespace {
+
+/// Above the trees, and looking at the horizon.
+Pose flight_pose(double travelled) {
+    return Pose::looking_at({0, 90, -travelled}, {300, 40, -travelled - 1000});
+}
+
+/// The landscape as the sandbox shows it, in a sun with shadows.
+class Scenery {
+public:
+    Scenery(Bench& bench, double distance) : bench_(bench) {
+        TerrainDesc desc = landscape();
+        desc.settings = {.distance = distance, .detail_distance = bench.on_cpu() ? 64.0 : 384.0};
+        terrain = &Terrain::add(bench.scene, bench.resources, std::move(desc));
+        camera = bench.scene.create(flight_pose(0), Camera{{.fov_degrees = 70}});
+        bench.scene.lighting = bench.resources.studio_lighting();
+        bench.scene.lighting.fog.end = static_cast<float>(distance);
+        bench.scene.settings = {.anti_aliasing = AntiAliasing::fxaa, .shadow_distance = 729};
+    }
+    ~Scenery() {
+        bench_.scene.destroy(terrain->entity());
+        bench_.scene.destroy(camera);
+    }
+    Scenery(const Scenery&) = delete;
+    Scenery& operator=(const Scenery&) = delete;
+
+    [[nodiscard]] std::string memory() const {
+        return fmt::format("{:.0f}+{:.0f}", resident_mebibytes(),
+                           static_cast<double>(bench_.renderer.device().allocated_bytes()) / (1U << 20U));
+    }
+
+    Terrain* terrain;
+    Entity camera;
+
+private:
+    Bench& bench_;
+};
+
+} // namespace
+
+TerrainDesc landscape() {
+    TerrainDesc desc;
+    desc.world.generator = voxel::make_landscape(desc.world.blocks);
+    return desc;
+}
+
+void time_voxel_views(Bench& bench) {
+    for (const double distance : {1024, 4096}) {
+        const Scenery scenery(bench, distance);
+        const double loading = milliseconds_of([&] { std::ignore = bench.scene.frame(picture_size); });
+        const double first_frame = milliseconds_of([&] { bench.scene.draw(bench.target); });
+        // The sun moves, so that every frame draws its shadows afresh.
+        const Result result = bench.time_scene([&](int left) {
+            bench.scene.lighting.lights[0].direction = {-0.6F + 1e-4F * static_cast<float>(left), -0.7F,
+                                                        -0.4F};
+        });
+        const TerrainStats stats = scenery.terrain->stats();
+        bench.report(fmt::format("{} blocks", distance), result, {},
+                     fmt::format("loaded in {:.0f} ms, first frame {:.0f} ms, {} columns, {} quads in {} "
+                                 "MiB, MiB resident+device {}",
+                                 loading, first_frame, stats.columns, stats.quads, stats.gpu_bytes >> 20U,
+                                 scenery.memory()));
+    }
+}
+
+void time_voxel_flight(Bench& bench) {
+    bench.need_gpu();
+    constexpr int frames = 1800;
+    constexpr std::chrono::microseconds period(1'000'000 / 60);
+    const Scenery scenery(bench, 4096);
+    bench.scene.draw(bench.target);
+    std::vector<double> times;
+    std::size_t most_missing = 0;
+    std::string memory;
+    const auto start = std::chrono::steady_clock::now();
+    for (int frame = 1; frame <= frames; ++frame) {
+        std::this_thread::sleep_until(start + frame * period);
+        times.push_back(milliseconds_of([&] {
+            bench.scene.transform(scenery.camera).set_pose(flight_pose(100.0 * frame / 60));
+            bench.scene.submit(bench.target);
+            bench.renderer.device().wait_idle();
+        }));
+        most_missing = std::max(most_missing, scenery.terrain->stats().missing_columns);
+        memory += frame % (frames / 5) == 0 ? " " + scenery.memory() : "";
+    }
+    std::ranges::sort(times);
+    bench.report(
+        "100 blocks/s", bench.result_of("Tessera", times[frames / 2], bench.renderer.read(bench.target)), {},
+        fmt::format(
+            "99th percentile {:.1f} ms, worst {:.1f} ms, at most {} columns behind; MiB resident+device:{}",
+            times[frames * 99 / 100], times.back(), most_missing, memory));
+}
+
+void time_voxel_edits(Bench& bench) {
+    const Scenery scenery(bench, bench.on_cpu() ? 384 : 1024);
+    voxel::World& world = scenery.terrain->world();
+    bench.scene.transform(scenery.camera).set_pose(Pose::looking_at({60, 60, 60}, {0, 20, 0}));
+    bench.scene.draw(bench.target);
+    const std::array blocks{world.blocks().id("bricks"), world.blocks().id("planks")};
+    for (const int side : {1, 47}) {
+        int edits = 0;
+        const auto edit = [&] {
+            world.fill({ivec3(-side / 2, 0, -side / 2), ivec3(side / 2 + 1, side, side / 2 + 1)},
+                       blocks[++edits % 2]);
+        };
+        const double on_cpu = bench.time([&](int) {
+            edit();
+            std::ignore = bench.scene.frame(picture_size);
+        });
+        bench.report(fmt::format("{} blocks", side * side * side), bench.time_scene([&](int) { edit(); }), {},
+                     fmt::format("of which {:.2f} ms to edit, mesh and light", on_cpu));
+    }
+}
+
+} // namespace tessera::bench
