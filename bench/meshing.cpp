@@ -8,6 +8,7 @@ namespace tessera::bench {
 namespace {
 
 using namespace voxel;
+using voxel::Quad; // and not the 2D one
 
 constexpr double chunk_voxels = chunk_side * chunk_side * chunk_side;
 

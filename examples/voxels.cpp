@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
     Scene scene(renderer);
     voxel::World& world = Terrain::add(scene, renderer.resources(), desc).world();
     world.fill({{-4, 0, -4}, {4, 7, 4}}, bricks);
-    world.fill_sphere({0, 2, 0}, 4.7, voxel::air);
+    world.fill_sphere({0, 2, 0}, 4.4, voxel::air);
 
     const voxel::RayHit roof = voxel::cast_ray(world, {0, 50, 0}, {0, -1, 0}, 100).value();
     scene.create({.position = {0, roof.position.y + 3, 0}, .scale = vec3(4)},

@@ -1,5 +1,5 @@
 # `tessera sandbox` becomes this program.
-add_executable(tessera_sandbox arguments.cpp game.cpp hud.cpp player.cpp sky.cpp)
+add_executable(tessera_sandbox arguments.cpp game.cpp hud.cpp player.cpp sky.cpp water.cpp)
 set_target_properties(tessera_sandbox PROPERTIES OUTPUT_NAME tessera-sandbox)
 target_link_libraries(tessera_sandbox PRIVATE tessera_cli_shared tessera::app)
 tessera_set_standards(tessera_sandbox)

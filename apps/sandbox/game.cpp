@@ -45,6 +45,7 @@ Game::Game(App& app, const Options& options)
       world_(terrain_.world()),
       camera_(app.scene().create({}, Camera{{.fov_degrees = 70, .near = 0.02F}})),
       sky_(app),
+      ripples_(app.resources(), terrain_.material(voxel::Layer::transparent)),
       hud_(app, world_.blocks()),
       has_mouse_(app.desc().frames.has_value()) {
     constexpr std::array first_blocks{"grass",  "stone", "cobbles", "planks", "log",
@@ -168,6 +169,9 @@ void Game::update() {
     }
     app_.scene().transform(camera_).set_pose(player_.pose());
     sky_.update(hour_, camera_, terrain_.settings().distance, is_in_liquid(world_, player_.eye));
+    if (!must_be_frugal(app_)) { // a change to any material has the shadows drawn again
+        ripples_.drift(time.elapsed);
+    }
     hour_ =
         glm::mod(hour_ + time.delta * (app_.input().is_down(Key::t) ? 100 : 1) * 24 / seconds_in_a_day, 24.0);
 

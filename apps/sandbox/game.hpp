@@ -3,6 +3,7 @@
 #include "hud.hpp"
 #include "player.hpp"
 #include "sky.hpp"
+#include "water.hpp"
 
 #include <tessera/terrain/terrain.hpp>
 
@@ -42,6 +43,7 @@ private:
     voxel::World& world_;
     Entity camera_;
     Sky sky_;
+    Ripples ripples_;
     Hud hud_;
     Player player_;
     Hotbar hotbar_;

@@ -30,8 +30,8 @@ vec3 by_time(float height, const vec3& night, const vec3& sunset, const vec3& da
 SkyColors colors_at(double hour) {
     const auto angle = static_cast<float>(hour / 12 * pi);
     const vec3 to_sun = glm::normalize(vec3(std::sin(angle), -std::cos(angle), 0.3F));
-    return {to_sun, by_time(to_sun.y, {0.012, 0.018, 0.045}, {0.10, 0.15, 0.34}, {0.13, 0.30, 0.78}),
-            by_time(to_sun.y, {0.035, 0.045, 0.08}, {0.52, 0.42, 0.42}, {0.62, 0.75, 0.92}),
+    return {to_sun, by_time(to_sun.y, {0.022, 0.03, 0.062}, {0.10, 0.15, 0.34}, {0.13, 0.30, 0.78}),
+            by_time(to_sun.y, {0.055, 0.068, 0.11}, {0.52, 0.42, 0.42}, {0.62, 0.75, 0.92}),
             by_time(to_sun.y, vec3(0), {1.1, 0.38, 0.08}, {0.34, 0.29, 0.2})};
 }
 
@@ -57,7 +57,7 @@ PlacedLight light_from(const vec3& to_sun) {
     const bool day = to_sun.y > 0;
     const vec3 color = day ? mix(vec3(1, 0.5, 0.22), vec3(1, 0.94, 0.84), smoothstep(0.05F, 0.5F, to_sun.y))
                            : vec3(0.6, 0.72, 1);
-    const float intensity = (day ? 3.0F : 0.3F) * smoothstep(0.0F, 0.12F, std::abs(to_sun.y));
+    const float intensity = (day ? 3.0F : 0.5F) * smoothstep(0.0F, 0.12F, std::abs(to_sun.y));
     return {
         {.color = color, .intensity = intensity, .casts_shadows = true}, dvec3(0), day ? -to_sun : to_sun};
 }
@@ -82,7 +82,7 @@ void Sky::update(double hour, Entity camera, double distance, bool under_water) 
     const Viewpoint viewpoint = scene.viewpoint(camera);
     // The sun moves in small steps, between which shadows neither shimmer nor need drawing again.
     const SkyColors colors = colors_at(std::round(hour * 200) / 200);
-    const vec3 cloud_color = by_time(colors.to_sun.y, {0.04, 0.046, 0.07}, {0.85, 0.5, 0.4}, {1.05, 1.03, 1});
+    const vec3 cloud_color = by_time(colors.to_sun.y, {0.08, 0.09, 0.13}, {0.85, 0.5, 0.4}, {1.05, 1.03, 1});
     if (std::abs(hour - environment_hour_) > 0.02) {
         environment_hour_ = hour;
         scene.lighting.environment = app_.resources().create_environment(paint_panorama(colors, cloud_color));

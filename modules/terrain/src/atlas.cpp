@@ -54,7 +54,7 @@ Atlas::Atlas(Resources& resources, BlockTextures textures, Log log)
       materials_{resources.create_pbr({.roughness = 1}),
                  resources.create_pbr({.roughness = 1, .emissive = vec3(1.5F)}),
                  resources.create_pbr({.roughness = 1, .alpha_mode = AlphaMode::mask, .double_sided = true}),
-                 resources.create_pbr({.roughness = 0.14F, .alpha_mode = AlphaMode::blend})} {}
+                 resources.create_pbr({.roughness = 0.1F, .alpha_mode = AlphaMode::blend})} {}
 
 void Atlas::update(const voxel::BlockRegistry& blocks) {
     const std::span<const std::string> names = blocks.texture_names();

@@ -61,7 +61,7 @@ TEST(Landscape, StaysAsSavedWorldsOfVersionOneNeedIt) {
         sum += part;
     }
     EXPECT_EQ(landscape(0).generator.version, 1);
-    EXPECT_EQ(sum, 1U);
+    EXPECT_EQ(sum, 3574782510765583876U);
 }
 
 TEST(Landscape, HasOceansMountainsAndBiomes) {

@@ -89,12 +89,18 @@ void interpolate_attributes(inout Fragment fragment, Triangle t, Weights weights
         cross(fragment.normal, fragment.tangent) * (left_handed != is_mirrored(t.placement) ? -1 : 1);
 }
 
-/// Reads a quad's light, and turns its UVs from cells into tiles of the atlas.
+/// Reads a quad's light, and turns its UVs from cells into tiles of the atlas and blocks of the chunk.
 void finish_quad(inout Fragment fragment, Triangle t) {
     vec3 light = interpolate_light(t.quad, uintPtr(t.light_samples), fragment.uv0.uv);
     fragment.sky_light = light.x;
     fragment.block_light = light.y;
     fragment.openness = light.z * (0.55 + 0.45 * light.z);
+
+    vec3 local = fragment.local_position;
+    vec2 in_plane =
+        quad_face(t.quad) >> 1 == 0 ? local.zy : (quad_face(t.quad) >> 1 == 1 ? local.xz : local.xy);
+    fragment.uv1 = Coordinates(in_plane * vec2(runs_leftwards(t.quad) ? -1 : 1, -1) * t.repeats,
+                               fragment.uv0.dx * t.repeats, fragment.uv0.dy * t.repeats);
 
     uint tile = t.quad.look & (1 << quad_tile_bits) - 1;
     vec2 cell = clamp(fragment.uv0.uv, vec2(0), quad_size(t.quad) - 1e-4) * t.repeats;

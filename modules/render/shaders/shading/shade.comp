@@ -31,6 +31,11 @@ vec3 shade(ShadeInputs inputs, View view, Triangle triangle, uint depth, ivec2 p
     radiance = apply_fog(inputs, fragment, radiance,
                          has_feature(feature_transmission) ? 1 - surface.transmission : 1);
     float alpha = has_option(shade_layers) ? surface.alpha : 1;
+    if (has_option(shade_layers) && has_attribute(triangle.format, vertex_quads)) {
+        // Blocks have depth, so a slanted ray passes through more of them.
+        alpha =
+            1 - pow(max(1 - alpha, 1e-6), inversesqrt(max(dot(fragment.normal, fragment.to_viewer), 1e-3)));
+    }
     through = mix(vec3(1), through, alpha);
     radiance = (radiance * inputs.lighting.exposure + refracted) * alpha;
     // One NaN or infinity from a material would spread through every later filter.

@@ -30,7 +30,8 @@ struct GeometryDesc {
 inline constexpr std::uint32_t quad_atlas_columns = 16;
 
 /// For the faces of a chunk of voxels. Their UVs count the tiles of an atlas that is `quad_atlas_columns`
-/// wide, so scale the material's maps by 1 / (columns, rows), and sample them with Filter::nearest.
+/// wide, so scale the material's maps by 1 / (columns, rows), and sample them with Filter::nearest. The
+/// second UV set counts blocks across the chunk, for patterns larger than one.
 struct QuadsDesc {
     Ref<MaterialInstance> material; ///< none: the default
     std::uint32_t repeats = 1;      ///< of a tile, along each cell
