@@ -85,7 +85,7 @@ TEST_F(Vox, ReadsOldAndNewMaterials) {
         (std::array{data.materials[0].metallic, data.materials[0].roughness, data.materials[1].transmission,
                     data.materials[1].ior, data.materials[2].emissive.r, data.materials[3].metallic,
                     data.materials[3].roughness}),
-        ElementsAre(0.75, 0.5, 1, 1.25, 2, 0.5, 0.25));
+        ElementsAre(0.75, 0.5, 1, 1.25, testing::FloatEq(2), 0.5, 0.25));
     EXPECT_EQ(data.meshes[0].primitives[0].geometry.triangle_count(),
               12); // the metal shows through the glass
 }
