@@ -71,7 +71,12 @@ Ticket CommandBuffer::submit(Context& context, Queue queue, std::span<const VkSe
 }
 
 void CommandBuffer::retire(Context& context) const {
-    context.retire([device = context.device, pool = pool] { vkDestroyCommandPool(device, pool, nullptr); });
+    context.retire([device = context.device, pool = pool, handle = handle] {
+        if (handle != VK_NULL_HANDLE) {
+            vkFreeCommandBuffers(device, pool, 1, &handle); // NVIDIA's driver leaks 6 KB if the pool does it
+        }
+        vkDestroyCommandPool(device, pool, nullptr);
+    });
 }
 
 } // namespace tessera::gpu
