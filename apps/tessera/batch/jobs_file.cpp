@@ -57,9 +57,9 @@ public:
     [[nodiscard]] std::size_t count() const { return lines_.size(); }
 
     Job job(std::size_t index) {
-        const auto& [number, text] = lines_[index];
+        const std::size_t number = lines_[index].first;
         options_ = defaults_;
-        const std::string error = error_of([&] { parse(text); });
+        const std::string error = error_of([&] { parse(lines_[index].second); });
         return {number, options_, error.empty() ? "" : fmt::format("{}:{}: {}", name_, number, error)};
     }
 
