@@ -14,7 +14,7 @@ constexpr double store_interval = 5;
 constexpr float radians_per_pixel = 0.0025F;
 constexpr const char* state_property = "sandbox";
 
-constexpr const char* help = "Click to play\n\n"
+constexpr const char* help = "Click to play, or press Q to quit\n\n"
                              "W A S D to move, Space to jump, Ctrl to hurry\n"
                              "F to fly, with Space and Shift for up and down\n"
                              "Left button to break, right to place, middle to pick\n"
@@ -108,6 +108,9 @@ void Game::handle_keys() {
     player_.flying = player_.flying != input.was_pressed(Key::f);
     options_.hides_hud = options_.hides_hud != input.was_pressed(Key::f1);
     shows_statistics_ = shows_statistics_ != input.was_pressed(Key::f3);
+    if (!has_mouse_ && input.was_pressed(Key::q)) {
+        app_.quit();
+    }
     if (input.was_pressed(Key::z)) {
         world_.undo();
     }

@@ -11,6 +11,7 @@
 #include <hwy/highway.h>
 
 #include <bit>
+#include <utility>
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::voxel::HWY_NAMESPACE { // NOLINT(readability-identifier-naming)
@@ -71,6 +72,7 @@ HWY_INLINE uint32_t find_exposed_rows(const Occupancy& occupancy, int y) {
 }
 
 /// The x axis's bits are left as [z][y] with bits along x, to be transposed.
+template <bool all_opaque>
 HWY_INLINE void find_faces(const Padded<BlockId>& blocks, const Occupancy& occupancy, int y, int z,
                            std::array<AxisBits, 3>& axes) {
     const int row = padded_row(y, z);
@@ -83,7 +85,11 @@ HWY_INLINE void find_faces(const Padded<BlockId>& blocks, const Occupancy& occup
     for (int face = 0; face < 6; ++face) {
         const int axis = face / 2;
         const int sign = face % 2 * 2 - 1;
-        const uint32_t like = compare_row(first, sign * (axis == 0 ? 1 : row_steps[axis] * padded_side));
+        // An opaque block's twin hides its face anyway.
+        const uint32_t like =
+            sign > 0 && all_opaque
+                ? 0
+                : compare_row(first, sign * (axis == 0 ? 1 : row_steps[axis] * padded_side));
         const auto hidden = static_cast<uint32_t>(occupancy.opaque[row + sign * row_steps[axis]] >>
                                                   (axis == 0 ? 1 + sign : 1));
         axes[axis].faces[face % 2].data()[places[axis]] = present & ~(hidden | like);
@@ -138,7 +144,6 @@ struct Runs {
     std::array<uint32_t, row_count + word_lanes> begun;
     std::array<uint32_t, row_count + word_lanes> first_bits;
     std::size_t count = 0;
-    std::size_t quad_count = 0;
 };
 
 /// `vectors` has a bit for each vector of a slice's rows, and `slices` one for each slice, that may hold
@@ -148,7 +153,7 @@ HWY_INLINE void find_runs(const uint32_t* faces, const AxisBits& axis, uint32_t 
     const auto links = [&](auto face, int row) {
         return face & hn::ShiftLeft<1>(face) & hn::LoadU(words, axis.like_left.data() + row);
     };
-    auto quad_counts = hn::Zero(words);
+
     std::size_t count = 0;
     for (; slices != 0; slices &= slices - 1) {
         for (uint32_t left = vectors; left != 0; left &= left - 1) {
@@ -170,11 +175,10 @@ HWY_INLINE void find_runs(const uint32_t* faces, const AxisBits& axis, uint32_t 
             hn::StoreU(hn::Compress(begun, wanted), words, &runs.begun[count]);
             hn::StoreU(hn::Compress(firsts, wanted), words, &runs.first_bits[count]);
             count += hn::CountTrue(words, wanted);
-            quad_counts = quad_counts + hn::PopulationCount(begun);
         }
     }
     runs.count = count;
-    runs.quad_count = hn::ReduceSum(words, quad_counts);
+    hn::StoreU(hn::Zero(words), words, &runs.begun[count]);
 }
 
 HWY_INLINE int measure_height(const uint32_t* continued, uint32_t bit) {
@@ -187,26 +191,61 @@ HWY_INLINE int measure_height(const uint32_t* continued, uint32_t bit) {
     }
 }
 
+/// Quads that lack only their heights and blocks.
+struct Sketches {
+    static constexpr std::size_t batch = 512;
+    using Words = std::array<uint32_t, batch + (chunk_side + 1) * word_lanes>;
+
+    Words places; ///< the first four bytes of a Quad
+    Words shapes; ///< bytes: the width, the run's last bit, and two for the row
+    Words blocks; ///< padded indices
+    std::size_t count = 0;
+};
+
+/// Takes a run from each of a vector of rows, until all are empty.
 template <int axis>
-HWY_INLINE void write_quads(const Padded<BlockId>& blocks, const Runs& runs, Face face, Quad* quads) {
-    for (std::size_t entry = 0; entry < runs.count; ++entry) {
-        const uint32_t row = runs.rows[entry];
-        ivec3 cell;
-        cell[axis] = static_cast<int>(row / chunk_side);
-        cell[height_axis(all_faces[2 * axis])] = static_cast<int>(row % chunk_side);
-        for (uint32_t begun = runs.begun[entry]; begun != 0; begun &= begun - 1) {
-            const int first =
-                static_cast<int>(std::bit_width(runs.first_bits[entry] & (begun ^ (begun - 1)))) - 1;
-            cell[width_axis(all_faces[2 * axis])] = first;
-            const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
-            *quads++ = {byte(cell.x),
-                        byte(cell.y),
-                        byte(cell.z),
-                        face,
-                        byte(std::countr_zero(begun) - first + 1),
-                        byte(measure_height(runs.continued.data() + row, begun & -begun)),
-                        blocks[padded_index(cell)]};
-        }
+HWY_INLINE void sketch_quads(const Runs& runs, std::size_t entry, Face face, Sketches& sketches) {
+    const auto all = [](int value) { return hn::Set(words, static_cast<uint32_t>(value)); };
+    const auto row = hn::LoadU(words, &runs.rows[entry]);
+    const auto first_bits = hn::LoadU(words, &runs.first_bits[entry]);
+    hn::Vec<decltype(words)> cell[3];
+    cell[axis] = hn::ShiftRight<chunk_shift>(row);
+    cell[height_axis(all_faces[2 * axis])] = row & all(chunk_side - 1);
+    std::size_t count = sketches.count;
+    for (auto begun = hn::LoadU(words, &runs.begun[entry]); !hn::AllTrue(words, hn::Eq(begun, all(0)));) {
+        const auto wanted = hn::Ne(begun, all(0));
+        const auto up_to_last = begun ^ (begun - all(1));
+        const auto last = hn::HighestSetBitIndex(up_to_last);
+        const auto first = cell[width_axis(all_faces[2 * axis])] =
+            hn::HighestSetBitIndex(first_bits & up_to_last);
+        const auto keep = [&](auto values, Sketches::Words& list) {
+            hn::StoreU(hn::Compress(values, wanted), words, &list[count]);
+        };
+        keep(cell[0] | hn::ShiftLeft<8>(cell[1]) | hn::ShiftLeft<16>(cell[2]) | all(index_of(face) << 24),
+             sketches.places);
+        keep((last - first + all(1)) | hn::ShiftLeft<8>(last) | hn::ShiftLeft<16>(row), sketches.shapes);
+        keep((cell[1] * all(padded_side) + cell[2]) * all(padded_side) + cell[0] +
+                 all(padded_index(ivec3(0))),
+             sketches.blocks);
+        count += hn::CountTrue(words, wanted);
+        begun = hn::AndNot(up_to_last, begun);
+    }
+    sketches.count = count;
+}
+
+HWY_INLINE void finish_quads(const Padded<BlockId>& blocks, const Runs& runs, Sketches& sketches,
+                             std::vector<Quad>& quads) {
+    static_assert(std::endian::native == std::endian::little);
+    const std::size_t count = std::exchange(sketches.count, 0);
+    quads.resize(quads.size() + count);
+    Quad* const first = quads.data() + quads.size() - count;
+    for (std::size_t index = 0; index < count; ++index) {
+        const uint32_t shape = sketches.shapes[index];
+        const uint32_t height =
+            measure_height(runs.continued.data() + (shape >> 16U), 1U << (shape >> 8U & 31U));
+        const std::uint64_t rest =
+            (shape & 0xFFU) | height << 8U | uint32_t{blocks[sketches.blocks[index]]} << 16U;
+        first[index] = std::bit_cast<Quad>(sketches.places[index] | rest << 32U);
     }
 }
 
@@ -223,12 +262,16 @@ template <int axis>
 HWY_INLINE void mesh_axis(const Padded<BlockId>& blocks, const AxisBits& bits, uint32_t layers,
                           std::vector<Quad>& quads) {
     Runs runs;
+    Sketches sketches;
     for (int side = 0; side < 2; ++side) {
         find_runs(bits.faces[side].data(), bits, axis == 1 ? layers : ~0U,
                   vectors_of(axis == 1 ? ~0U : layers), runs);
-        const std::size_t first = quads.size();
-        quads.resize(first + runs.quad_count);
-        write_quads<axis>(blocks, runs, all_faces[2 * axis + side], quads.data() + first);
+        for (std::size_t entry = 0; entry < runs.count; entry += word_lanes) {
+            sketch_quads<axis>(runs, entry, all_faces[2 * axis + side], sketches);
+            if (sketches.count > Sketches::batch || entry + word_lanes >= runs.count) {
+                finish_quads(blocks, runs, sketches, quads);
+            }
+        }
     }
 }
 
@@ -241,7 +284,10 @@ void mesh(const Padded<BlockId>& blocks, const Occupancy& occupancy, std::vector
         uint32_t rows = find_exposed_rows(occupancy, y);
         layers |= rows != 0 ? 1U << y : 0;
         for (; rows != 0; rows &= rows - 1) {
-            find_faces(blocks, occupancy, y, std::countr_zero(rows), axes);
+            const int z = std::countr_zero(rows);
+            const bool all_opaque = occupancy.present[padded_row(y, z)] == occupancy.opaque[padded_row(y, z)];
+            all_opaque ? find_faces<true>(blocks, occupancy, y, z, axes)
+                       : find_faces<false>(blocks, occupancy, y, z, axes);
         }
     }
     for (uint32_t left = vectors_of(layers); left != 0; left &= left - 1) {
