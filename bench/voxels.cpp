@@ -76,26 +76,34 @@ void time_voxel_flight(Bench& bench) {
     constexpr std::chrono::microseconds period(1'000'000 / 60);
     const Scenery scenery(bench, 4096);
     bench.scene.draw(bench.target);
-    std::vector<double> times;
+    std::vector<std::array<double, 4>> times; // the whole frame, and then its parts
     std::size_t most_missing = 0;
     std::string memory;
     const auto start = std::chrono::steady_clock::now();
     for (int frame = 1; frame <= frames; ++frame) {
         std::this_thread::sleep_until(start + frame * period);
-        times.push_back(milliseconds_of([&] {
-            bench.scene.transform(scenery.camera).set_pose(flight_pose(100.0 * frame / 60));
-            bench.scene.submit(bench.target);
-            bench.renderer.device().wait_idle();
-        }));
+        bench.scene.transform(scenery.camera).set_pose(flight_pose(100.0 * frame / 60));
+        Frame prepared;
+        const double streaming = milliseconds_of([&] { prepared = bench.scene.prepare(picture_size); });
+        const double recording = milliseconds_of([&] { bench.renderer.submit(bench.target, prepared); });
+        const double drawing = milliseconds_of([&] { bench.renderer.device().wait_idle(); });
+        times.push_back({streaming + recording + drawing, streaming, recording, drawing});
         most_missing = std::max(most_missing, scenery.terrain->stats().missing_columns);
         memory += frame % (frames / 5) == 0 ? " " + scenery.memory() : "";
     }
     std::ranges::sort(times);
+    for (const int rank : {frames / 2, frames - 4, frames - 3, frames - 2, frames - 1}) {
+        if (bench.options().passes) {
+            fmt::print("    frame {} of {} by time: streaming {:.1f}, recording {:.1f}, drawing {:.1f}\n",
+                       rank + 1, frames, times[rank][1], times[rank][2], times[rank][3]);
+        }
+    }
     bench.report(
-        "100 blocks/s", bench.result_of("Tessera", times[frames / 2], bench.renderer.read(bench.target)), {},
+        "100 blocks/s", bench.result_of("Tessera", times[frames / 2][0], bench.renderer.read(bench.target)),
+        {},
         fmt::format(
             "99th percentile {:.1f} ms, worst {:.1f} ms, at most {} columns behind; MiB resident+device:{}",
-            times[frames * 99 / 100], times.back(), most_missing, memory));
+            times[frames * 99 / 100][0], times.back()[0], most_missing, memory));
 }
 
 void time_voxel_edits(Bench& bench) {

@@ -16,7 +16,7 @@ tessera_add_module(render
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
         src/resources/posing.cpp src/resources/replacing.cpp src/resources/rig.cpp src/resources/thin_clusters.cpp
-        src/resources/quads.cpp
+        src/resources/free_ranges.cpp src/resources/quads.cpp
         src/views/camera.cpp src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
     PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)

@@ -45,7 +45,7 @@ protected:
 };
 
 TEST_F(Sandbox, PlacesBreaksAndPicksBlocksAndSavesThem) {
-    const vec4 bricks = center_of(play("0 tap digit6\n0 tap mouse_right", looking_down + " --no-hud"));
+    const vec4 bricks = play("0 tap digit6\n0 tap mouse_right", looking_down + " --no-hud").at({74, 52});
     EXPECT_GT(bricks.r, 1.1 * bricks.b) << "the edit shows in its own frame";
     EXPECT_EQ(block_at({0, 300, 0}), "bricks");
     // It starts where it was left. The second block takes the first one's kind.

@@ -6,7 +6,21 @@
 namespace tessera::graph {
 namespace {
 
-constexpr std::uint32_t max_idle_frames = 8;
+/// Pinning host memory can take longer than a frame, and uploads come in bursts of all sizes. So staging
+/// buffers up to this size serve any smaller request, and are kept for longer.
+constexpr std::uint64_t handy_staging_bytes = 8U << 20U;
+
+bool is_handy(gpu::Memory memory, std::uint64_t size) {
+    return memory == gpu::Memory::upload && size <= handy_staging_bytes;
+}
+
+std::uint32_t max_idle_frames(const gpu::Image& /*image*/) {
+    return 8;
+}
+
+std::uint32_t max_idle_frames(const gpu::Buffer& buffer) {
+    return is_handy(buffer.desc().memory, buffer.size()) ? 4096 : 8;
+}
 
 /// Eight sizes to each doubling, so that a slowly growing request is not a new buffer every frame.
 std::uint64_t size_class(std::uint64_t size) {
@@ -22,12 +36,13 @@ bool interchangeable(const gpu::ImageDesc& a, const gpu::ImageDesc& b) {
 } // namespace
 
 gpu::Buffer Pool::take(std::string_view name, std::uint64_t least_size, gpu::Memory memory) {
-    const std::uint64_t size = size_class(least_size);
+    const std::uint64_t size =
+        size_class(is_handy(memory, least_size) ? std::bit_ceil(least_size) : least_size);
     Entry<gpu::Buffer>* best = nullptr;
     for (Entry<gpu::Buffer>& entry : buffers_) {
         const gpu::Buffer& buffer = entry.resource;
-        const bool fits =
-            buffer.desc().memory == memory && buffer.size() >= size && buffer.size() <= 2 * size;
+        const bool fits = buffer.desc().memory == memory && buffer.size() >= size &&
+                          (buffer.size() <= 2 * size || is_handy(memory, buffer.size()));
         if (entry.taken || !fits || (best != nullptr && best->resource.size() <= buffer.size())) {
             continue;
         }
@@ -64,7 +79,8 @@ void Pool::end_frame() {
             entry.taken = false;
             ++entry.idle_frames;
         }
-        std::erase_if(entries, [](const auto& entry) { return entry.idle_frames > max_idle_frames; });
+        std::erase_if(entries,
+                      [](const auto& entry) { return entry.idle_frames > max_idle_frames(entry.resource); });
     };
     age(buffers_);
     age(images_);

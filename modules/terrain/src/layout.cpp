@@ -18,7 +18,7 @@ std::array<ColumnKey, 4> children_of(const ColumnKey& key) {
 }
 
 KeySet ancestors_of(const KeySet& keys) {
-    KeySet ancestors;
+    KeySet ancestors(keys.size());
     for (ColumnKey key : keys) {
         while (key.level < max_level && ancestors.insert(parent_of(key)).second) {
             key = parent_of(key);
@@ -30,7 +30,9 @@ KeySet ancestors_of(const KeySet& keys) {
 class Planner {
 public:
     Planner(std::span<const dvec3> cameras, const TerrainSettings& settings, const KeySet& ready)
-        : cameras_(cameras), settings_(settings), ready_(ready), divided_(ancestors_of(ready)) {}
+        : cameras_(cameras), settings_(settings), ready_(ready), divided_(ancestors_of(ready)) {
+        layout_.shown.reserve(ready.size());
+    }
 
     void cover(const ColumnKey& key) {
         if (!is_in_range(key)) {

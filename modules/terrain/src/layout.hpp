@@ -2,7 +2,8 @@
 
 #include "tessera/terrain/terrain.hpp"
 
-#include <unordered_set>
+#include <entt/container/dense_map.hpp>
+#include <entt/container/dense_set.hpp>
 
 namespace tessera::terrain {
 
@@ -10,12 +11,13 @@ using voxel::ColumnKey;
 
 struct KeyHash {
     std::size_t operator()(const ColumnKey& key) const {
-        return (static_cast<std::size_t>(key.x) * 0x9E3779B1U + static_cast<std::size_t>(key.z)) * 8 +
-               key.level;
+        return (key.x * 0x9E3779B97F4A7C15ULL + key.z * 0xC2B2AE3D27D4EB4FULL +
+                key.level * 0x165667B19E3779F9ULL) >>
+               32U;
     }
 };
 
-using KeySet = std::unordered_set<ColumnKey, KeyHash>;
+using KeySet = entt::dense_set<ColumnKey, KeyHash>;
 
 inline constexpr std::array sides{voxel::Face::negative_x, voxel::Face::positive_x, voxel::Face::negative_z,
                                   voxel::Face::positive_z};

@@ -146,15 +146,19 @@ struct Terrain::Impl {
         std::ranges::sort(hidden);
         for (const ColumnKey& key : hidden) {
             tiles.at(key).hide(stage);
+            shown_seams.erase(key);
             if (!layout.waiting.contains(key)) {
                 tiles.erase(key);
                 ready.erase(key);
             }
         }
         std::vector<std::pair<ColumnKey, std::uint8_t>> shown = layout.find_seams();
+        std::erase_if(shown, [&](const auto& entry) {
+            return shown_seams.contains(entry.first) && shown_seams[entry.first] == entry.second;
+        });
         std::ranges::sort(shown);
         for (const auto& [key, seams] : shown) {
-            tiles.at(key).show(stage, seams);
+            tiles.at(key).show(stage, shown_seams[key] = seams);
         }
     }
 
@@ -164,6 +168,7 @@ struct Terrain::Impl {
     terrain::Stage stage;
     std::unordered_map<ColumnKey, Tile, KeyHash> tiles;
     KeySet ready; ///< the keys of `tiles`
+    entt::dense_map<ColumnKey, std::uint8_t, KeyHash> shown_seams;
     std::vector<dvec3> cameras;
     TerrainSettings planned;
     std::size_t missing_count = 0;

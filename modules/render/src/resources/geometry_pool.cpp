@@ -87,6 +87,7 @@ void GeometryPool::remove(std::uint32_t index) {
 void GeometryPool::assign(std::uint32_t index, shader::Geometry record, std::uint64_t size,
                           Contents contents) {
     live_words_ += size - std::exchange(entries_[index].size, size);
+    free_.add(table_[index].first_word, std::exchange(entries_[index].room, 0));
     by_distance_count_ += by_distance(record) - by_distance(table_[index]);
     record.first_word = table_[index].first_word;
     record.material = table_[index].material;
@@ -102,7 +103,7 @@ void GeometryPool::repack(graph::Graph& graph) {
     const std::uint64_t capacity = std::clamp(live_words_ + live_words_ / 2, min_words, max_words_);
     const gpu::Buffer packed(graph.device(), {"geometry pool", (capacity + spare_words) * 4});
     std::vector<VkBufferCopy> moves;
-    end_ = 0;
+    std::uint64_t end = 0;
     for (std::uint32_t index = 0; index < entries_.size(); ++index) {
         Entry& entry = entries_[index];
         entry.room = pending_.contains(index) ? 0 : entry.size;
@@ -113,24 +114,32 @@ void GeometryPool::repack(graph::Graph& graph) {
         if (!moves.empty() && moves.back().srcOffset + moves.back().size == from) {
             moves.back().size += entry.size * 4;
         } else {
-            moves.push_back({from, end_ * 4, entry.size * 4});
+            moves.push_back({from, end * 4, entry.size * 4});
         }
-        table_.edit(index).first_word = static_cast<std::uint32_t>(end_);
-        end_ += entry.size;
+        table_.edit(index).first_word = static_cast<std::uint32_t>(end);
+        end += entry.size;
     }
     graph.copy(graph.import(words_), graph.import(packed), moves);
     words_ = live_words_ > 0 ? packed : gpu::Buffer();
+    free_ = {};
+    free_.add(end, words_ ? capacity - end : 0);
+}
+
+bool GeometryPool::place_pending() {
+    return std::ranges::all_of(pending_, [&](const auto& pending) {
+        Entry& entry = entries_[pending.first];
+        const std::optional<std::uint64_t> first = free_.take(entry.size);
+        entry.room = first ? entry.size : 0;
+        table_.edit(pending.first).first_word = static_cast<std::uint32_t>(first.value_or(0));
+        return first.has_value();
+    });
 }
 
 bool GeometryPool::flush(graph::Graph& graph) {
-    const auto needs_room = [&](std::uint32_t index) { return entries_[index].size > entries_[index].room; };
-    std::uint64_t wanted = 0;
-    for (const auto& [index, contents] : pending_) {
-        wanted += needs_room(index) ? entries_[index].size : 0;
-    }
     const std::uint64_t capacity = words_ ? words_.size() / 4 - spare_words : 0;
-    if (end_ + wanted > capacity || (capacity > min_words && live_words_ < capacity / 4)) {
+    if (!place_pending() || (capacity > min_words && live_words_ < capacity / 4)) {
         repack(graph);
+        std::ignore = place_pending(); // there is room now
     }
 
     const auto range_of = [&](std::uint32_t index) {
@@ -138,11 +147,6 @@ bool GeometryPool::flush(graph::Graph& graph) {
     };
     std::vector<graph::ByteRange> ranges;
     for (const auto& [index, contents] : pending_) {
-        if (needs_room(index)) {
-            entries_[index].room = entries_[index].size;
-            table_.edit(index).first_word = static_cast<std::uint32_t>(end_);
-            end_ += entries_[index].size;
-        }
         if (!contents.source) {
             ranges.push_back(range_of(index));
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "resources/free_ranges.hpp"
 #include "resources/gpu_table.hpp"
 #include "resources/packing.hpp"
 
@@ -7,9 +8,9 @@
 
 namespace tessera::render {
 
-/// Holds every geometry in one buffer. New data is appended, and when the buffer is full or mostly dead the
-/// live data is copied, packed tightly, into a new one of a fitting size. Frames in flight keep the old
-/// buffer, and see no later upload because that follows them on the same queue.
+/// Holds every geometry in one buffer. New data goes where old data was, and when nothing fits or the buffer
+/// is mostly dead the live data is copied, packed tightly, into a new one of a fitting size. Frames in flight
+/// keep the old buffer, and see no later upload because that follows them on the same queue.
 class GeometryPool {
 public:
     /// The box around a geometry, in its own space.
@@ -67,6 +68,8 @@ private:
     void check_room(std::uint64_t live_words) const;
     void assign(std::uint32_t index, shader::Geometry record, std::uint64_t size, Contents contents);
     void change_box(std::uint32_t index, const Bounds& bounds);
+    /// Returns whether every pending entry has found room.
+    [[nodiscard]] bool place_pending();
     void repack(graph::Graph& graph);
 
     std::uint64_t max_words_;
@@ -74,7 +77,7 @@ private:
     std::vector<Entry> entries_;
     std::map<std::uint32_t, Contents> pending_;
     gpu::Buffer words_;
-    std::uint64_t end_ = 0;
+    FreeRanges free_;
     std::uint64_t live_words_ = 0;
     BoxChanges box_changes_;
     std::uint32_t by_distance_count_ = 0;

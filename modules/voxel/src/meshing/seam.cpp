@@ -38,7 +38,9 @@ void find_strip(const Neighborhood& columns, ivec3 bottom, Face side, const Bloc
                 Strip& strip) {
     const ivec3 step = normal_of(side);
     const Column& own = columns.middle();
-    const Column& next = columns.at({step.x, step.z});
+    const SealedChunk& chunk = *own.chunks()[bottom.y / chunk_side];
+    const SealedChunk& next = *columns.at({step.x, step.z}).chunks()[bottom.y / chunk_side];
+    const ivec3 facing = (bottom + step) & (chunk_side - 1);
     const int floor = own.daylight_floor(bottom.x, bottom.z);
     const bool under_water =
         registry.traits(own.get({bottom.x, floor - 1, bottom.z})).look == Look::transparent;
@@ -46,10 +48,11 @@ void find_strip(const Neighborhood& columns, ivec3 bottom, Face side, const Bloc
     strip.samples.clear();
     for (int y = 0; y < chunk_side; ++y) {
         const ivec3 cell = bottom + ivec3(0, y, 0);
-        const BlockTraits& block = registry.traits(own.get(cell));
-        if (!block.opaque() || !registry.traits(next.get(cell + step)).opaque()) {
+        if ((chunk.masks(y, cell.z).opaque >> cell.x & next.masks(y, facing.z).opaque >> facing.x & 1U) ==
+            0) {
             continue;
         }
+        const BlockTraits& block = registry.traits(chunk.blocks()[{cell.x, y, cell.z}]);
         const Quad quad{static_cast<std::uint8_t>(cell.x),
                         static_cast<std::uint8_t>(y),
                         static_cast<std::uint8_t>(cell.z),
@@ -58,7 +61,7 @@ void find_strip(const Neighborhood& columns, ivec3 bottom, Face side, const Bloc
                         1,
                         block.textures[index_of(side)]};
         const LightSample light = guess_light(floor - 1 - cell.y, own.key().scale(), under_water);
-        if (!strip.quads.empty() && strip.quads.back().cells().max.y == y &&
+        if (!strip.quads.empty() && strip.quads.back().y + strip.quads.back().height == y &&
             strip.quads.back().kind == quad.kind && strip.samples.back() == light) {
             ++strip.quads.back().height;
         } else {
