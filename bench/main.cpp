@@ -1,68 +1,87 @@
-#include "startup.hpp"
+#include "cases.hpp"
+#include "suite/process.hpp"
+#include "suite/report.hpp"
 
 #include <fmt/format.h>
 
+#include <unistd.h>
+
 #include <cstdlib>
+#include <map>
 
 namespace {
 
 using namespace tessera;
+using namespace tessera::bench;
 
-bench::Options parse(std::span<char*> arguments) {
+Options parse(std::span<const std::string> arguments) {
     const char* assets = std::getenv("TESSERA_SAMPLE_ASSETS");
-    bench::Options options{.assets = assets != nullptr ? assets : "../shared/assets"};
+    Options options{.assets = assets != nullptr ? assets : "../shared/assets",
+                    .report = this_program().parent_path().parent_path() / "bench-report",
+                    .scratch = fmt::format("/dev/shm/tessera-bench-{}", getpid())};
+    const std::map<std::string, bool*> flags{
+        {"--cpu", &options.on_cpu}, {"--passes", &options.passes}, {"--rasterisers", &options.rasterisers}};
+    const std::map<std::string, std::function<void(const std::string&)>> setters{
+        {"--only", [&](const std::string& text) { options.only.push_back(text); }},
+        {"--side", [&](const std::string& text) { options.sides.push_back(text); }},
+        {"--filament", [&](const std::string& text) { options.filament = text; }},
+        {"--report", [&](const std::string& text) { options.report = text; }},
+        {"--pictures", [&](const std::string& text) { options.pictures = text; }},
+        {"--scenes", [&](const std::string& text) { options.scenes = text; }},
+        {"--scratch", [&](const std::string& text) { options.scratch = text; }},
+        {"--case", [&](const std::string& text) { options.case_name = text; }},
+        {"--who", [&](const std::string& text) { options.who = text; }}};
     for (std::size_t index = 1; index < arguments.size(); ++index) {
-        const std::string_view name = arguments[index];
-        const bool has_value = index + 1 < arguments.size();
-        if (name == "--cpu") {
-            options.device.force_cpu = true;
-        } else if (name == "--passes") {
-            options.passes = true;
-        } else if (name == "--first-frame" && has_value) {
-            options.first_frame = arguments[++index];
-        } else if (name == "--bare-driver") {
-            options.bare_driver = true;
-        } else if (name == "--only" && has_value) {
-            options.only = arguments[++index];
-        } else if (name == "--pictures" && has_value) {
-            options.pictures = arguments[++index];
-        } else if (name == "--filament" && has_value) {
-            options.filament = arguments[++index];
+        if (const std::string& name = arguments[index]; flags.contains(name)) {
+            *flags.at(name) = true;
+        } else if (setters.contains(name) && index + 1 < arguments.size()) {
+            setters.at(name)(arguments[++index]);
         } else {
-            throw Error("usage: tessera_bench [--cpu] [--only TEXT] [--passes] [--pictures FOLDER] "
-                        "[--filament PROGRAM]");
+            throw Error(
+                "usage: tessera_bench [--cpu] [--only TEXT]... [--side WHO]... [--rasterisers] "
+                "[--passes] [--report FOLDER] [--pictures FOLDER] [--scenes FOLDER] [--filament PROGRAM]");
         }
     }
     return options;
 }
 
+/// Another process is asked, because a driver loaded here would count towards every side's peak memory.
+std::string find_device(Options& options) {
+    const Finished run =
+        run_program({this_program(), "--case", "device", "--who", options.on_cpu ? "cpu" : "best"});
+    if (!run.succeeded) {
+        throw Error("no device starts; `tessera devices` says why");
+    }
+    options.on_cpu = run.lines.at(1) == "true";
+    return run.lines.at(0);
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
-    bench::Options options = parse({argv, static_cast<std::size_t>(argc)});
-    if (options.bare_driver || !options.first_frame.empty()) {
-        options.bare_driver ? bench::start_bare_driver()
-                            : bench::draw_first_frame(options.device, options.first_frame);
+    std::vector<std::string> arguments(argv, argv + argc);
+    Options options = parse(arguments);
+    if (options.case_name == "device") {
+        const gpu::DeviceInfo device = gpu::Device({.force_cpu = options.who == "cpu"}).info();
+        fmt::print("{}, {}\n{}\n", device.name, device.driver, device.kind == gpu::DeviceKind::cpu);
         return 0;
     }
-    const gpu::DeviceInfo device = gpu::Device(options.device).info();
-    options.device.force_cpu = device.kind == gpu::DeviceKind::cpu; // gives the notice only once
-    fmt::print("{}, {}; 1920x1080; milliseconds a frame\n\n", device.name, device.driver);
-    fmt::print("| {:<52} | {:>8} | {:<18} | {:>6} | Notes\n|---|---|---|---|---\n", "Workload", "Tessera",
-               "Beside", "Ratio");
-    for (const bench::Workload& workload : bench::workloads()) {
-        if (std::string_view(workload.name).find(options.only) == std::string_view::npos ||
-            (workload.on_request && options.only.empty())) {
-            continue;
-        }
-        try {
-            bench::Bench bench(options, workload.name, workload.anisotropy);
-            workload.run(bench);
-        } catch (const bench::Skip& reason) {
-            fmt::print("| {:<52} | {:8} | {:18} | {:6} | skipped: {}\n", workload.name, "", "", "",
-                       reason.what());
-        }
+    if (!options.case_name.empty()) {
+        run_side(all_cases(), options);
+        return 0;
     }
+
+    const std::string device = find_device(options);
+    fmt::print("{}\n", device);
+    arguments.front() = this_program();
+    arguments.insert(arguments.end(), options.on_cpu ? 1 : 0, "--cpu");
+    const Outcome outcome = run_cases(all_cases(), options, arguments);
+    write_report(outcome.rows, device, options.report);
+    fmt::print("The table and the chart are in {}\n", options.report.string());
+    for (const std::string& failure : outcome.failures) {
+        log_to_stderr(Severity::error, failure);
+    }
+    return outcome.failures.empty() ? 0 : 1;
 } catch (const std::exception& error) {
     log_to_stderr(Severity::error, error.what());
     return 1;

@@ -1,6 +1,6 @@
 // Runs that last, which must keep their memory flat and their pictures the same.
 
-#include "jobs.hpp"
+#include "cases.hpp"
 
 #include <fmt/format.h>
 
@@ -39,10 +39,8 @@ void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size
                  "the last picture equals the first");
 }
 
-} // namespace
-
 void many_renders(Bench& bench) {
-    const Ref<Model> helmet = bench.resources.load_model(bench.helmet());
+    const Ref<Model> helmet = bench.resources.load_model(bench.options().helmet());
     bench.scene.settings.samples = 1;
     Entity root = bench.scene.add(helmet);
     soak(bench, 200'000, [&](std::size_t index) {
@@ -60,11 +58,18 @@ void many_renders(Bench& bench) {
 
 void many_renderers(Bench& bench) {
     soak(bench, 1000, [&](std::size_t) {
-        Renderer renderer({bench.options().device});
+        Renderer renderer({{.force_cpu = bench.on_cpu()}});
         Scene scene(renderer);
         scene.create({}, MeshRenderer{renderer.resources().create_geometry({.mesh = shapes::torus()})});
         return scene.capture(std::array{Viewpoint::looking_at({0, 1, 2}, dvec3(0))}, desc).front();
     });
+}
+
+} // namespace
+
+Cases soak() {
+    return {{"Soak: 200,000 renders", {bench_side(ours, many_renders)}, true},
+            {"Soak: 1,000 renderers", {bench_side(ours, many_renderers)}, true}};
 }
 
 } // namespace tessera::bench

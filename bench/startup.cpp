@@ -1,80 +1,27 @@
-#include "startup.hpp"
+// New processes, from their start to their first picture in memory.
+
+#include "cases.hpp"
+#include "suite/process.hpp"
 
 #include <fmt/format.h>
 
 #include <dlfcn.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <chrono>
 
 namespace tessera::bench {
 namespace {
 
+constexpr const char* first_frame_name = "A first frame, for the case above";
+
 void announce(bool succeeded) {
-    fmt::print("{}\n", succeeded ? "done" : "failed");
-    std::ignore = std::fflush(stdout);
-}
-
-double milliseconds_until_done(const std::string& command) {
-    const auto start = std::chrono::steady_clock::now();
-    const Pipe output = run_command(command);
-    std::array<char, 16> line{};
-    if (std::fgets(line.data(), line.size(), output.get()) == nullptr ||
-        std::string_view(line.data()) != "done\n") {
-        throw Error(command + " failed");
+    if (!succeeded) {
+        throw Error("there is no first frame");
     }
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    print_result({.first_frame = clock_milliseconds()});
 }
 
-/// Takes the commands in turn, so that a drift in the machine's speed touches all alike.
-std::vector<double> median_times(const std::vector<std::string>& commands) {
-    constexpr std::size_t rounds = 11;
-    std::vector<std::array<double, rounds>> times(commands.size());
-    for (std::size_t round = 0; round < rounds; ++round) {
-        for (std::size_t index = 0; index < commands.size(); ++index) {
-            times[index][round] = commands[index].empty() ? 0 : milliseconds_until_done(commands[index]);
-        }
-    }
-    std::vector<double> medians;
-    for (std::array<double, rounds>& runs : times) {
-        std::ranges::sort(runs);
-        medians.push_back(runs[rounds / 2]);
-    }
-    return medians;
-}
-
-} // namespace
-
-void startup(Bench& bench) {
-    const std::string model = bench.helmet();
-    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
-    const std::string command =
-        fmt::format("'{}' {} --first-frame '{}'", self, bench.on_cpu() ? "--cpu" : "", model);
-
-    const std::filesystem::path empty_cache =
-        std::filesystem::temp_directory_path() / fmt::format("tessera-bench-{}", getpid());
-    const double cold =
-        milliseconds_until_done(fmt::format("XDG_CACHE_HOME='{}' {}", empty_cache.string(), command));
-    std::filesystem::remove_all(empty_cache);
-
-    const std::optional<std::string> filament = bench.filament_command();
-    const std::vector<double> times = median_times(
-        {command,
-         filament ? fmt::format("{} --model '{}' --eye 0,0,3.05 --fxaa --size 1024x1024 --first-frame",
-                                *filament, model)
-                  : "",
-         bench.on_cpu() ? "" : fmt::format("'{}' --bare-driver", self)});
-    bench.report("DamagedHelmet, 1024x1024", {"Tessera", times[0], 1},
-                 filament ? std::optional(Result{"Filament", times[1], 1}) : std::nullopt,
-                 fmt::format("{:.0f} with cold caches{}", cold,
-                             bench.on_cpu() ? "" : fmt::format("; the bare driver takes {:.0f}", times[2])));
-}
-
-void draw_first_frame(const gpu::DeviceDesc& device, const std::filesystem::path& model) {
-
-    Loading<Model> loading(model, {.expected_frames = 1});
-    Renderer renderer({.device = device, .anisotropy = 1});
+void draw_first_frame(const Options& options) {
+    Loading<Model> loading(options.helmet(), {.expected_frames = 1});
+    Renderer renderer({.device = {.force_cpu = options.on_cpu}, .anisotropy = 1});
     Scene scene(renderer);
     scene.lighting = renderer.resources().studio_lighting();
     scene.settings = {.samples = 1, .anti_aliasing = AntiAliasing::fxaa, .shadows = false};
@@ -84,7 +31,7 @@ void draw_first_frame(const gpu::DeviceDesc& device, const std::filesystem::path
     announce(picture.at(picture.size / 2U).a == 1);
 }
 
-void start_bare_driver() {
+void start_bare_driver(const Options& /*options*/) {
     dlopen("libEGL.so.1", RTLD_LAZY);
     const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                         .apiVersion = VK_API_VERSION_1_3};
@@ -103,6 +50,73 @@ void start_bare_driver() {
     announce(vkCreateInstance(&instance_info, nullptr, &instance) == VK_SUCCESS &&
              vkEnumeratePhysicalDevices(instance, &count, &first) >= VK_SUCCESS && count == 1 &&
              vkCreateDevice(first, &device_info, nullptr, &device) == VK_SUCCESS);
+}
+
+Result time_start(const Arguments& command) {
+    const Finished run = run_program(command);
+    const std::optional<Result> first = run.lines.empty() ? std::nullopt : parse_result(run.lines.front());
+    if (!first) {
+        throw Error(command.front() + " failed");
+    }
+    const double milliseconds = first->first_frame - run.started;
+    return {.milliseconds = milliseconds,
+            .coverage = 1,
+            .cpu_milliseconds = run.cpu_milliseconds,
+            .first_frame = milliseconds,
+            .peak_mebibytes = run.peak_mebibytes,
+            .is_one_shot = true};
+}
+
+/// Takes the commands in turn, so that a drift in the machine's speed touches all alike.
+std::vector<Result> time_starts(std::span<const Arguments> commands) {
+    constexpr std::size_t rounds = 7;
+    std::vector<std::array<Result, rounds>> runs(commands.size());
+    for (std::size_t turn = 0; turn < rounds * commands.size(); ++turn) {
+        runs[turn % commands.size()].at(turn / commands.size()) =
+            time_start(commands[turn % commands.size()]);
+    }
+    std::vector<Result> medians;
+    for (std::array<Result, rounds>& own : runs) {
+        std::ranges::sort(own, {}, &Result::milliseconds);
+        medians.push_back(own[rounds / 2]);
+    }
+    return medians;
+}
+
+void compare_starts(const Options& options) {
+    const auto part = [&](const char* who) {
+        Arguments command{this_program(), "--case", first_frame_name, "--who", who};
+        command.insert(command.end(), options.on_cpu ? 1 : 0, "--cpu");
+        return command;
+    };
+    std::vector commands{part("first frame"), part("bare driver")};
+    const Arguments peer{"--model", options.helmet(), "--eye",     "0,0,3.05",
+                         "--fxaa",  "--size",         "1024x1024", "--first-frame"};
+    if (!options.filament.empty()) {
+        commands.push_back(filament_side([&](const Options&) { return Arguments(peer); }).command(options));
+    }
+    commands.erase(commands.begin() + 1, commands.begin() + (options.on_cpu ? 2 : 1));
+    Arguments cold = commands.front();
+    cold.insert(cold.begin(), {"env", "XDG_CACHE_HOME=" + options.scratch.string()});
+
+    std::vector<Result> results = time_starts(commands);
+    results.front().note = fmt::format("{:.0f} with cold caches", time_start(cold).milliseconds);
+    if (!options.on_cpu) {
+        results.front().note += fmt::format("; the bare driver takes {:.0f}", results[1].milliseconds);
+    }
+    print_result(results.front());
+    if (!options.filament.empty()) {
+        results.back().who = "Filament";
+        print_result(results.back());
+    }
+}
+
+} // namespace
+
+Cases startup() {
+    return {
+        {"Start-up, DamagedHelmet at 1024x1024", {{ours, compare_starts}}},
+        {first_frame_name, {{"first frame", draw_first_frame}, {"bare driver", start_bare_driver}}, true}};
 }
 
 } // namespace tessera::bench

@@ -1,6 +1,6 @@
 // Many 256x256 views with colour, depth and ids, into memory.
 
-#include "jobs.hpp"
+#include "cases.hpp"
 
 #include <fmt/format.h>
 
@@ -38,7 +38,7 @@ void time_views(Bench& bench, const Run& run, const std::function<Viewpoint(std:
     std::vector<Capture> arrived;
     std::size_t next = 0;
     bench.scene.settings = run.settings;
-    const double milliseconds = bench.time([&](int) {
+    Result result = time_frames([&](int) {
         std::ranges::generate(viewpoints, [&] { return viewpoint(next++); });
         if (run.change) {
             run.change();
@@ -54,9 +54,11 @@ void time_views(Bench& bench, const Run& run, const std::function<Viewpoint(std:
             }
         });
         arrived = std::move(drawn);
-    }) / static_cast<double>(count);
-    bench.report(run.name, bench.result_of(run.name, milliseconds, arrived.back().image()), {},
-                 fmt::format("{:.0f} views a second", 1000 / milliseconds));
+    });
+    const double milliseconds = result.milliseconds /= static_cast<double>(count);
+    result.cpu_milliseconds /= static_cast<double>(count);
+    inspect(result, arrived.back().image(), bench.options().picture_file());
+    bench.report(run.name, result, {}, fmt::format("{:.0f} views a second", 1000 / milliseconds));
 
     if (bench.options().passes) {
         Frame frame = bench.scene.frame(desc.size);
@@ -105,10 +107,8 @@ void build_hall(Bench& bench) {
     }
 }
 
-} // namespace
-
 void helmet_views(Bench& bench) {
-    const Entity helmet = bench.scene.add(bench.resources.load_model(bench.helmet()));
+    const Entity helmet = bench.scene.add(bench.resources.load_model(bench.options().helmet()));
     const auto around = [](std::size_t index) {
         return Viewpoint::looking_at(
             3.05 * glm::normalize(heading(scattered(index).x, scattered(index).y - 0.3)), dvec3(0));
@@ -133,6 +133,13 @@ void hall_views(Bench& bench) {
     };
     time_views(bench, {"1 sample, no shadows", {.samples = 1, .shadows = false}, 256}, inside);
     time_views(bench, {"1 sample", {.samples = 1}, 128}, inside);
+}
+
+} // namespace
+
+Cases views() {
+    return {{"Views of DamagedHelmet", {bench_side(ours, helmet_views)}},
+            {"Views of 7 million triangles", {bench_side(ours, hall_views)}}};
 }
 
 } // namespace tessera::bench

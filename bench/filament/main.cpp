@@ -1,4 +1,4 @@
-// Draws a benchmark scene with Filament, headless on Vulkan, and prints its median frame time as JSON.
+// Draws a benchmark scene with Filament, headless on Vulkan, and prints what it measured as JSON.
 
 #include "options.hpp"
 #include "scenes.hpp"
@@ -12,6 +12,7 @@
 #include <filament/Viewport.h>
 #include <utils/EntityManager.h>
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -28,8 +29,6 @@ namespace {
 
 using namespace filament;
 using Pixels = std::vector<math::ubyte4>;
-
-constexpr int warm_up_frames = 5;
 
 /// An engine with one view. Filament's objects are left for the end of the process to free.
 class Stage {
@@ -64,6 +63,8 @@ public:
 
     void load(const Options& options) { populate(*engine_, *view_->getScene(), options); }
 
+    void clear() { view_->setScene(engine_->createScene()); }
+
     void draw(Pixels* read_back = nullptr) {
         // Its result is advice to skip the frame, which a benchmark must not take.
         renderer_->beginFrame(swap_chain_);
@@ -86,18 +87,36 @@ private:
     View* view_;
 };
 
-double median_frame_ms(Stage& stage, uint32_t frames) {
-    for (int i = 0; i < warm_up_frames; ++i) {
+double clock_ms() {
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+struct Times {
+    double first_frame = 0;
+    double frame_ms = 0;
+    double cpu_ms = 0;
+};
+
+/// As the benchmark's time_frames() does, which another compiler builds.
+Times time_frames(Stage& stage) {
+    const auto frame = [&] {
+        const double start = clock_ms();
         stage.draw();
+        return clock_ms() - start;
+    };
+    frame();
+    const double first_frame = clock_ms();
+    double latest = frame();
+    for (double spent = 0; spent < 200; spent += latest) {
+        latest = frame();
     }
-    std::vector<double> times(frames);
-    for (double& time : times) {
-        const auto start = std::chrono::steady_clock::now();
-        stage.draw();
-        time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    }
+    std::vector<double> times(static_cast<size_t>(std::clamp(600 / latest, 5.0, 99.0)));
+    const std::clock_t before = std::clock();
+    std::generate(times.begin(), times.end(), frame);
+    const double cpu_ms = 1000 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC;
     std::sort(times.begin(), times.end());
-    return (times[(frames - 1) / 2] + times[frames / 2]) / 2;
+    return {first_frame, times[times.size() / 2], cpu_ms / static_cast<double>(times.size())};
 }
 
 double coverage(const Pixels& picture, const Pixels& background) {
@@ -128,24 +147,30 @@ void run(const Options& options) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
 
     Stage stage(options);
+    stage.load(options);
+    Pixels picture;
     if (options.first_frame) {
-        Pixels picture;
-        stage.load(options);
         stage.draw(&picture);
-        dprintf(result, "done\n");
+        dprintf(result, "{\"first_frame\": %.3f}\n", clock_ms());
         return;
     }
-    Pixels background;
-    stage.draw(&background);
-    stage.load(options);
-    const double frame_ms = median_frame_ms(stage, options.frames);
-    Pixels picture;
-    stage.draw(&picture);
+    const Times times = time_frames(stage);
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
 
+    stage.draw(&picture);
     if (!options.output.empty()) {
         save_ppm(picture, options);
     }
-    dprintf(result, "{\"frame_ms\": %.4f, \"coverage\": %.4f}\n", frame_ms, coverage(picture, background));
+    Pixels background;
+    stage.clear();
+    stage.draw(&background);
+    dprintf(result,
+            R"({"milliseconds": %.4f, "cpu_milliseconds": %.4f, "first_frame": %.3f, "peak_mebibytes": %ld, )"
+            R"("coverage": %.4f})"
+            "\n",
+            times.frame_ms, times.cpu_ms, times.first_frame, usage.ru_maxrss / 1024,
+            coverage(picture, background));
 }
 
 } // namespace

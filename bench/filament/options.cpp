@@ -44,8 +44,6 @@ Options parse_options(int argc, char** argv) {
             parse_numbers(value(), ',', options.spheres);
         } else if (name == "--size") {
             parse_numbers(value(), 'x', options.width, options.height);
-        } else if (name == "--frames") {
-            parse_numbers(value(), ',', options.frames);
         } else if (name == "--eye") {
             parse_vector(value(), options.eye);
         } else if (name == "--target") {
@@ -74,8 +72,8 @@ Options parse_options(int argc, char** argv) {
     if (options.model.empty() == (options.spheres == 0)) {
         throw std::invalid_argument("give either --model or --spheres");
     }
-    if (options.width == 0 || options.height == 0 || options.frames == 0) {
-        throw std::invalid_argument("--size and --frames must be above zero");
+    if (options.width == 0 || options.height == 0) {
+        throw std::invalid_argument("--size must be above zero");
     }
     return options;
 }

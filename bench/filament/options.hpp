@@ -9,7 +9,7 @@
 namespace peer {
 
 inline constexpr std::string_view usage = R"(Usage: filament_peer (--model FILE.glb | --spheres N) [OPTIONS]
-  --size WxH  --frames N  --output FILE.ppm
+  --size WxH  --output FILE.ppm
   --eye X,Y,Z  --target X,Y,Z  --fov DEGREES   (vertical)
   --sun X,Y,Z                                  (the direction in which light travels)
   --ibl FOLDER|PREFIX|none                     (from cmgen -f ktx; by default ibl/ beside this program)
@@ -22,7 +22,6 @@ struct Options {
     uint32_t spheres = 0;
     uint32_t width = 1920;
     uint32_t height = 1080;
-    uint32_t frames = 20;
     filament::math::float3 eye{0, 0, 4};
     filament::math::float3 target{0, 0, 0};
     float fov = 45;

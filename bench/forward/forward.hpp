@@ -1,33 +1,13 @@
 #pragma once
 
-#include "tessera/render/renderer.hpp"
+#include "harness.hpp"
 
 namespace tessera::bench {
 
-/// The baseline for large scenes: one instanced, indexed draw with a depth test and back-face culling, shaded
-/// by the engine's own lighting code. It is the best that an ordinary engine does with these triangles.
-class ForwardBaseline {
-public:
-    /// Takes the environment and the first light, which must be a sun, from `lighting`.
-    ForwardBaseline(Renderer& renderer, const MeshData& mesh, std::span<const dvec3> positions,
-                    PbrDesc material, const Lighting& lighting, const Viewpoint& viewpoint, uvec2 size);
-
-    /// Waits for the GPU.
-    void draw();
-    [[nodiscard]] Image read();
-
-private:
-    graph::Graph graph_;
-    gpu::Pipeline pipeline_;
-    gpu::Image color_;
-    gpu::Buffer positions_;
-    gpu::Buffer normals_;
-    gpu::Buffer indices_;
-    gpu::Buffer offsets_;
-    gpu::Buffer view_;
-    gpu::Buffer sun_;
-    gpu::Buffer inputs_;
-    PbrDesc material_;
-};
+/// The baseline: an instanced, indexed draw for each mesh, in the scene's order, with a depth test and
+/// back-face culling, straight into the finished picture. It uses the engine's own materials, light grid and
+/// lighting code. Nodes may have positions, but no parents, turns or scales.
+[[nodiscard]] Side forward_side(std::function<ModelData(const Options&)> load, const dvec3& eye,
+                                const BenchDesc& desc = {});
 
 } // namespace tessera::bench

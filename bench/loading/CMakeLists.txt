@@ -15,5 +15,6 @@ file(CREATE_LINK ${STB_FOLDER}/stb_image.h ${headers}/stb_image.h SYMBOLIC)
 
 add_executable(loading_bench main.cpp peers.cpp)
 target_include_directories(loading_bench SYSTEM PRIVATE ${headers})
-target_link_libraries(loading_bench PRIVATE tessera::assets assimp::assimp nlohmann_json::nlohmann_json)
+target_link_libraries(loading_bench PRIVATE bench_measure assimp::assimp nlohmann_json::nlohmann_json)
 tessera_set_standards(loading_bench)
+add_dependencies(tessera_bench loading_bench)

@@ -1,3 +1,6 @@
+// Usage: sdl_peer COUNT SIDE
+// Draws a swarm with SDL's GPU renderer and one texture, on the device that SDL prefers.
+
 #include "swarm.hpp"
 #include "tessera/core/error.hpp"
 
@@ -17,9 +20,7 @@ std::unique_ptr<T, void (*)(T*)> own(T* object, void (*destroy)(T*)) {
     return {object, destroy};
 }
 
-} // namespace
-
-Timing time_sdl(const Swarm& swarm, int frames) {
+Result time_sdl(const Swarm& swarm) {
     SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "offscreen");
     SDL_Init(SDL_INIT_VIDEO);
     const auto device =
@@ -29,18 +30,20 @@ Timing time_sdl(const Swarm& swarm, int frames) {
         return own(SDL_CreateTexture(renderer.get(), SDL_PIXELFORMAT_RGBA32, access, size.x, size.y),
                    SDL_DestroyTexture);
     };
-    const auto target = make_texture(SDL_TEXTUREACCESS_TARGET, screen);
-    const auto sprite = make_texture(SDL_TEXTUREACCESS_STATIC, ivec2(sprite_side));
-    SDL_UpdateTexture(sprite.get(), nullptr, sprite_image(0).bytes.data(), 4 * sprite_side);
+    const auto target = make_texture(SDL_TEXTUREACCESS_TARGET, picture_size);
+    const auto sprite = make_texture(SDL_TEXTUREACCESS_STATIC, ivec2(swarm.side));
+    SDL_UpdateTexture(sprite.get(), nullptr, sprite_image(swarm.side).bytes.data(),
+                      static_cast<int>(4 * swarm.side));
     SDL_SetTextureBlendMode(sprite.get(), SDL_BLENDMODE_BLEND);
 
-    const double milliseconds = median_milliseconds(frames, [&](int frame) {
+    const auto side = static_cast<float>(swarm.side);
+    Result result = time_frames([&](int frame) {
         SDL_SetRenderTarget(renderer.get(), target.get());
         SDL_SetRenderDrawColor(renderer.get(), 0, 0, 0, 255);
         SDL_RenderClear(renderer.get());
         for (std::size_t index = 0; index < swarm.size(); ++index) {
             const vec2 position = swarm.position(index, frame);
-            const SDL_FRect area{position.x, position.y, sprite_side, sprite_side};
+            const SDL_FRect area{position.x, position.y, side, side};
             SDL_RenderTexture(renderer.get(), sprite.get(), nullptr, &area);
         }
         SDL_SetRenderTarget(renderer.get(), nullptr);
@@ -50,10 +53,20 @@ Timing time_sdl(const Swarm& swarm, int frames) {
 
     SDL_SetRenderTarget(renderer.get(), target.get());
     const auto pixels = own(SDL_RenderReadPixels(renderer.get(), nullptr), SDL_DestroySurface);
-    Image picture = Image::blank(screen);
+    Image picture = Image::blank(picture_size);
     SDL_ConvertPixels(pixels->w, pixels->h, pixels->format, pixels->pixels, pixels->pitch,
                       SDL_PIXELFORMAT_RGBA32, picture.bytes.data(), 4 * pixels->w);
-    return {milliseconds, picture};
+    inspect(result, picture);
+    return result;
 }
 
+} // namespace
 } // namespace tessera::bench
+
+int main(int argc, char** argv) {
+    using namespace tessera::bench;
+    if (argc != 3) {
+        return 2;
+    }
+    print_result(time_sdl({std::stoul(argv[1]), static_cast<std::uint32_t>(std::stoul(argv[2]))}));
+}
