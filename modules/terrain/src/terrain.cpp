@@ -44,7 +44,8 @@ struct Terrain::Impl {
         const bool waits = must_be_complete || settings.always_wait;
         const std::vector<dvec3> places = locate(eyes);
         const bool moved = follow(places, waits ? 0 : replanning_step);
-        if (receive(settings.upload_budget) || moved) {
+        const std::size_t haste = 10 * missing_count > tiles.size() ? 16 : 1;
+if (receive(std::min(settings.upload_budget, SIZE_MAX / haste) * haste) || moved) {
             arrange();
         }
         while (waits && missing_count > 0) {

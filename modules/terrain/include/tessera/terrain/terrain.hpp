@@ -15,7 +15,9 @@ struct TerrainSettings {
     /// How far every block is drawn; each coarser level reaches twice as far as the one before. From 32 to
     /// 1024.
     double detail_distance = 128;
-    std::size_t upload_budget = 1U << 20U; ///< bytes of newly streamed terrain in a frame; edits come on top
+    /// Bytes of newly streamed terrain in a frame, or 16 times that while a tenth of it is missing, as at the
+    /// start. Edits come on top.
+    std::size_t upload_budget = 192U << 10U;
     bool always_wait = false;              ///< makes every frame wait, as stills do, until all is loaded
 };
 
