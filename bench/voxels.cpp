@@ -75,8 +75,8 @@ void time_voxel_flight(Bench& bench) {
     constexpr int frames = 1800;
     constexpr std::chrono::microseconds period(1'000'000 / 60);
     const Scenery scenery(bench, 4096);
-    std::ignore = bench.time_scene(); // loads the view and compiles the shaders
-std::vector<std::array<double, 4>> times; // the whole frame, and then its parts
+    std::ignore = bench.time_scene();         // loads the view and compiles the shaders
+    std::vector<std::array<double, 4>> times; // the whole frame, and then its parts
     std::size_t most_missing = 0;
     std::string memory;
     const auto start = std::chrono::steady_clock::now();

@@ -14,5 +14,6 @@ tessera_set_standards(tessera_test_render)
 
 add_subdirectory(cli)
 add_subdirectory(conformance)
+add_subdirectory(docs)
 add_subdirectory(setup)
 add_subdirectory(viewer)

@@ -65,7 +65,8 @@ Game::Game(App& app, const Options& options)
     app.scene().settings = {.anti_aliasing = frugal ? AntiAliasing::none : AntiAliasing::fxaa,
                             .ambient_occlusion_radius = 0,
                             .shadow_map_size = frugal ? 512 : 2048,
-                            .shadow_distance = frugal ? 48.0F : 729.0F};
+                            .shadow_distance = frugal ? 36.0F : 729.0F,
+                            .shadow_cascades = frugal ? 1U : 4U};
 }
 
 void Game::restore_state() {

@@ -45,7 +45,7 @@ struct Terrain::Impl {
         const std::vector<dvec3> places = locate(eyes);
         const bool moved = follow(places, waits ? 0 : replanning_step);
         const std::size_t haste = 10 * missing_count > tiles.size() ? 16 : 1;
-if (receive(std::min(settings.upload_budget, SIZE_MAX / haste) * haste) || moved) {
+        if (receive(std::min(settings.upload_budget, SIZE_MAX / haste) * haste) || moved) {
             arrange();
         }
         while (waits && missing_count > 0) {

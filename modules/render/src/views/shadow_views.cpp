@@ -14,7 +14,7 @@ namespace {
 
 using glm::dvec2;
 
-constexpr int max_cascades = 4;
+constexpr int max_cascade_steps = 8;
 constexpr double cascade_ratio = 3;
 /// Texels around a map's useful area, for the filter and the normal offset.
 constexpr double border = 4;
@@ -70,8 +70,9 @@ Square cover_scene(const Bounds& scene, const glm::dmat3& axes) {
 }
 
 /// Cascades end at whole powers of the ratio, so the scene's extent decides which exist but never their size.
-std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scene, double reach,
-                                  const glm::dmat3& axes) {
+std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scene,
+                                  const RenderSettings& settings, const glm::dmat3& axes) {
+    const double reach = settings.shadow_distance;
     const dvec2 depths = extent_along(scene, origin_of(camera), camera.axes[2]);
     const double farthest = std::min({depths.y, reach, static_cast<double>(camera.far)});
     const Square whole = cover_scene(scene, axes);
@@ -89,7 +90,7 @@ std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scen
     double end =
         std::min(std::pow(cascade_ratio, std::ceil(std::log(farthest) / std::log(cascade_ratio))), reach);
     std::vector<Square> squares{is_worthwhile(end) ? cover_frustum(camera, end, axes) : whole};
-    for (int step = 0; step < 2 * max_cascades && squares.size() < max_cascades; ++step) {
+    for (int step = 0; step < max_cascade_steps && squares.size() < settings.shadow_cascades; ++step) {
         end /= cascade_ratio;
         if (end > depths.x && is_worthwhile(end)) {
             squares.insert(squares.begin(), cover_frustum(camera, end, axes));
@@ -100,14 +101,14 @@ std::vector<Square> plan_cascades(const shader::View& camera, const Bounds& scen
 
 /// Snaps a cascade to its own texels, which stops shadows' edges from crawling as the camera moves.
 std::vector<Viewpoint> sun_viewpoints(const PlacedLight& light, const shader::View& camera,
-                                      const Bounds& scene, double reach, double size) {
+                                      const Bounds& scene, const RenderSettings& settings, double size) {
     const quat rotation = look_along(light.direction);
     const glm::dmat3 axes = glm::mat3_cast(rotation);
     const glm::dmat3 to_world =
         glm::inverse(glm::transpose(axes)); // floats leave the axes not quite orthogonal
     const dvec2 heights = extent_along(scene, dvec3(0), axes[2]);
     std::vector<Viewpoint> viewpoints;
-    for (const Square& square : plan_cascades(camera, scene, reach, axes)) {
+    for (const Square& square : plan_cascades(camera, scene, settings, axes)) {
         const double texel = square.side / (size - 2 * border);
         const dvec3 place(glm::round(square.center / texel) * texel, heights.y + 0.01 * square.side);
         viewpoints.push_back(
@@ -160,8 +161,7 @@ void add_shadow_views(const PlacedLight& light, const shader::View& camera, cons
     const std::uint32_t size = is_sun ? sun_size : std::max(sun_size / 4, 64U);
 
     for (const Viewpoint& viewpoint :
-         is_sun ? sun_viewpoints(light, camera, scene, settings.shadow_distance, size)
-                : local_viewpoints(light, size)) {
+         is_sun ? sun_viewpoints(light, camera, scene, settings, size) : local_viewpoints(light, size)) {
         shader::View view = make_view({viewpoint, uvec2(size), scene, settings.lod ? 1.0F : 0.0F});
         const vec3 viewer = origin_of(camera) - viewpoint.position;
         view.viewer = shadows.depend_on_viewer ? viewer : vec3(0);

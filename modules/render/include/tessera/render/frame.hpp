@@ -51,6 +51,7 @@ struct RenderSettings {
     /// The side of a sun's cascades; other lights get a quarter. By default it suits the size of the picture.
     std::optional<std::uint32_t> shadow_map_size;
     float shadow_distance = std::numeric_limits<float>::infinity(); ///< how far ahead a sun's shadows reach
+    std::uint32_t shadow_cascades = 4; ///< the most that a sun gets; each reaches a third as far as the last
 
     // These change the speed and not the picture, or with LOD by less than a pixel.
     RasterMode raster = RasterMode::automatic;
