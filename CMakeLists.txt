@@ -8,6 +8,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Modules.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Shaders.cmake)
 
 if(TESSERA_BUILD_TESTS)

@@ -10,6 +10,12 @@ function(tessera_set_standards target)
     target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
+# Makes the target's code report the branches that it takes.
+function(tessera_guide_fuzzer target)
+    target_compile_options(${target} PRIVATE -fsanitize-coverage=trace-pc)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:tessera_coverage>)
+endfunction()
+
 # Defines tessera::<name> from the calling folder. A module sees only the headers of the modules that it
 # links, which is what keeps includes pointing one way.
 function(tessera_add_module name)
@@ -23,6 +29,9 @@ function(tessera_add_module name)
         PRIVATE src)
     target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
     tessera_set_standards(${target})
+    if(TESSERA_SANITIZE STREQUAL address)
+        tessera_guide_fuzzer(${target})
+    endif()
     set_property(GLOBAL APPEND PROPERTY TESSERA_MODULES ${target})
 endfunction()
 
@@ -30,14 +39,16 @@ if(TESSERA_BUILD_TESTS)
     # The Vulkan loader does not look for layers in an environment's own prefix.
     find_path(TESSERA_LAYER_FOLDER VkLayer_khronos_validation.json
         PATH_SUFFIXES share/vulkan/explicit_layer.d REQUIRED)
+    add_custom_target(cpu_tests)
 endif()
 
-# Defines the test program <name>_tests, and registers each of its cases with CTest.
+# Defines the test program <name>_tests, and registers each of its cases with CTest. Those marked NO_GPU
+# also run under the sanitizers, as part of the target cpu_tests, but for the cases that TOO_SLOW matches.
 function(tessera_add_tests name)
     if(NOT TESSERA_BUILD_TESTS)
         return()
     endif()
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg NO_GPU TOO_SLOW "SOURCES;LIBRARIES")
     set(target ${name}_tests)
     add_executable(${target} ${arg_SOURCES})
     target_include_directories(${target} PRIVATE src)
@@ -47,6 +58,11 @@ function(tessera_add_tests name)
     target_compile_options(${target} PRIVATE -O0)
     gtest_discover_tests(${target} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
         PROPERTIES TIMEOUT 600 ENVIRONMENT VK_ADD_LAYER_PATH=${TESSERA_LAYER_FOLDER})
+    if(arg_NO_GPU)
+        add_custom_target(run_${target} ${target} --gtest_brief=1 --gtest_filter=-${arg_TOO_SLOW}
+            COMMENT "Running ${target}" VERBATIM)
+        add_dependencies(cpu_tests run_${target})
+    endif()
 endfunction()
 
 # Registers a command with CTest. It runs under the validation layers, and any warning or error fails it.

@@ -80,12 +80,13 @@ escape_spaces_in_gcc_specs() {
     done
 }
 
+# Configures the preset that $preset names, or else release.
 configure() {
-    locked ensure_environment build environment.yml "$release" "$root/build/filament"
-    if [[ ! $release/build.ninja -nt $root/CMakePresets.json ]]; then
+    locked ensure_environment build environment.yml "$release" "$root"/build/{asan,filament,tsan}
+    if [[ ! $root/build/${preset:-release}/build.ninja -nt $root/CMakePresets.json ]]; then
         # mold's dependency files do not escape spaces, which would relink on every run.
         CXX=g++ CMAKE_CXX_COMPILER_LAUNCHER=ccache LDFLAGS=-fuse-ld=mold \
-            locked cmake -S "$root" --preset release -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF >&2
+            locked cmake -S "$root" --preset "${preset:-release}" -DCMAKE_LINK_DEPENDS_USE_LINKER=OFF >&2
     fi
 }
 

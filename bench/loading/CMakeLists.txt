@@ -1,3 +1,8 @@
+add_executable(limits_bench limits.cpp)
+target_link_libraries(limits_bench PRIVATE tessera_test_excess)
+target_compile_options(limits_bench PRIVATE -O0)
+tessera_set_standards(limits_bench)
+
 # Times loading against TinyGLTF and Assimp. It is left out unless both are found, with stb_image.
 find_package(assimp CONFIG QUIET)
 find_package(nlohmann_json CONFIG REQUIRED)

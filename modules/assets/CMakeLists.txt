@@ -18,7 +18,7 @@ tessera_add_module(assets
         src/clusters/probes.cpp src/clusters/relax.cpp src/clusters/simplify.cpp
         src/gltf/accessor.cpp src/gltf/animations.cpp src/gltf/cameras.cpp src/gltf/document.cpp
         src/gltf/draco.cpp src/gltf/geometry.cpp src/gltf/gltf.cpp src/gltf/images.cpp src/gltf/lights.cpp
-        src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
+        src/gltf/limits.cpp src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
         src/gltf/node_contents.cpp src/gltf/nodes.cpp src/gltf/skins.cpp
         src/image/data_image.cpp
         src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp
@@ -28,10 +28,11 @@ tessera_add_module(assets
         src/model/references.cpp
         src/obj/geometry.cpp src/obj/lines.cpp src/obj/maps.cpp src/obj/materials.cpp src/obj/mtl.cpp
         src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
-        src/tiled/cells.cpp src/tiled/document.cpp src/tiled/layout.cpp src/tiled/reader.cpp
-        src/finder.cpp src/voxels/block_mesher.cpp src/voxels/glb.cpp src/voxels/vox_graph.cpp src/voxels/vox_model.cpp
+        src/tiled/cells.cpp src/tiled/document.cpp src/tiled/images.cpp src/tiled/layout.cpp
+        src/tiled/objects.cpp src/tiled/reader.cpp
+        src/voxels/block_mesher.cpp src/voxels/glb.cpp src/voxels/vox_graph.cpp src/voxels/vox_model.cpp
         src/voxels/vox_reader.cpp
-        src/font.cpp src/json.cpp src/sheet.cpp
+        src/finder.cpp src/font.cpp src/json.cpp src/sheet.cpp src/text.cpp
     PUBLIC tessera::core tessera::voxel
     PRIVATE
         draco::draco_static # so that only the decoder is linked, and programs start sooner
@@ -46,12 +47,13 @@ target_link_options(tessera_assets INTERFACE LINKER:--as-needed)
 if(TESSERA_BUILD_TESTS)
     find_package(PNG REQUIRED) # writes the files that the decoder is tested on
 endif()
-tessera_add_tests(assets
+tessera_add_tests(assets NO_GPU TOO_SLOW *AHugeFanKeepsItsArea
     SOURCES
         tests/animation_test.cpp tests/clusters_test.cpp tests/gltf_deformation_test.cpp
-        tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/mesh_test.cpp
+        tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/limits_test.cpp
+        tests/mesh_test.cpp
         tests/obj_test.cpp tests/references_test.cpp tests/samples_test.cpp tests/sheet_test.cpp
-        tests/vox_test.cpp
-        tests/tiled_test.cpp tests/typesetting_test.cpp
+        tests/tiled_test.cpp tests/typesetting_test.cpp tests/untidy_test.cpp tests/vox_test.cpp
     LIBRARIES
-        tessera::assets libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG WebP::webp)
+        tessera::assets libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR PNG::PNG WebP::webp
+        tessera_test_excess)

@@ -19,7 +19,7 @@ set_source_files_properties(${landscape} PROPERTIES COMPILE_OPTIONS -ffp-contrac
 target_compile_definitions(tessera_voxel PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
 
-tessera_add_tests(voxel
+tessera_add_tests(voxel NO_GPU TOO_SLOW *WhenKilledAtAnyMoment:*EqualsAFullRebuild
     SOURCES
         tests/chunk_test.cpp tests/greedy_test.cpp tests/landscape_test.cpp tests/mesher_test.cpp
         tests/storage_test.cpp tests/world_test.cpp

@@ -26,6 +26,10 @@ private:
     std::filesystem::path path_;
 };
 
+/// Offers a file to the fuzzer as a starting point, if TESSERA_FIXTURES names a folder for those. What a
+/// TemporaryFolder writes is offered anyway, together with the files beside it.
+void keep_fixture(const std::filesystem::path& name, std::string_view contents);
+
 /// The folder that TESSERA_SAMPLE_ASSETS names, or an empty path.
 [[nodiscard]] std::filesystem::path sample_assets();
 

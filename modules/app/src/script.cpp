@@ -90,6 +90,7 @@ std::vector<ScriptedEvent> load_script(const std::filesystem::path& path) {
     int number = 1;
     for (std::string content; std::getline(lines, content); ++number) {
         std::istringstream line(content);
+        line.imbue(std::locale::classic());
         try {
             if (!(line >> std::ws).eof() && line.peek() != '#') {
                 parser.parse(line);

@@ -25,6 +25,11 @@ bool holds(const fs::path& folder, const fs::path& path) {
 
 } // namespace
 
+fs::path real_path(const fs::path& path) {
+    const fs::path real = resolved(path);
+    return real.empty() ? path : real;
+}
+
 Finder::Finder(const fs::path& input, const fs::path& root) {
     if (root.empty()) {
         return;

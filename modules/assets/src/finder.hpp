@@ -9,6 +9,9 @@
 
 namespace tessera {
 
+/// One name for each file that exists, however it was reached.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path);
+
 /// Finds the files that a model, a map or a sheet names. Any thread may use it.
 class Finder {
 public:

@@ -173,6 +173,12 @@ GlyphPicture Font::draw(std::uint32_t glyph, float size, float shift) const {
         FT_Load_Glyph(face, glyph, FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP) != 0) {
         return {};
     }
+    // A damaged outline can span any number of ems.
+    const FT_Glyph_Metrics& metrics = face->glyph->metrics;
+    if (constexpr float most_ems = 16;
+        static_cast<float>(std::max(metrics.width, metrics.height)) > most_ems * (size + 1) * steps) {
+        return {};
+    }
     FT_Outline_Translate(&face->glyph->outline, std::lround(shift * steps), 0);
     const FT_Bitmap& bitmap = face->glyph->bitmap;
     if (FT_Render_Glyph(face->glyph, FT_RENDER_MODE_NORMAL) != 0 || bitmap.width == 0 || bitmap.rows == 0) {

@@ -1,12 +1,14 @@
 #include "json.hpp"
 
-#include "tessera/core/error.hpp"
+#include "in_file.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <variant>
 
@@ -20,6 +22,7 @@ struct JsonNode {
     };
     struct Object {
         std::span<const JsonNode> members;
+        const std::vector<const JsonNode*>* by_key = nullptr; ///< for large ones
     };
 
     const JsonNode* parent = nullptr;
@@ -32,7 +35,7 @@ namespace {
 namespace dom = simdjson::dom;
 
 constexpr std::size_t max_depth = 256;
-constexpr std::size_t max_values = 50'000'000;
+constexpr std::size_t most_scanned_members = 32;
 
 std::size_t count_values(dom::element element) {
     std::size_t count = 1;
@@ -76,6 +79,28 @@ void copy_value(dom::element element, JsonNode& node, std::vector<JsonNode>& nod
     }
 }
 
+bool is_null(const JsonNode& node) {
+    return std::holds_alternative<std::monostate>(node.value);
+}
+
+/// Lets a key be found quickly among any number of others.
+void index_large_objects(std::span<JsonNode> nodes, std::deque<std::vector<const JsonNode*>>& indices) {
+    for (JsonNode& node : nodes) {
+        auto* object = std::get_if<JsonNode::Object>(&node.value);
+        if (object == nullptr || object->members.size() <= most_scanned_members) {
+            continue;
+        }
+        std::vector<const JsonNode*>& index = indices.emplace_back();
+        for (const JsonNode& member : object->members) {
+            if (!is_null(member)) {
+                index.push_back(&member);
+            }
+        }
+        std::ranges::stable_sort(index, {}, &JsonNode::key);
+        object->by_key = &index;
+    }
+}
+
 std::string member_location(const JsonNode& parent, std::string_view key);
 
 std::string node_location(const JsonNode& node) {
@@ -89,7 +114,7 @@ std::string node_location(const JsonNode& node) {
 }
 
 std::string member_location(const JsonNode& parent, std::string_view key) {
-    return fmt::format("{}{}{}", node_location(parent), parent.parent == nullptr ? ": " : ".", key);
+    return fmt::format("{}{}{}", node_location(parent), parent.parent == nullptr ? ": " : ".", excerpt(key));
 }
 
 } // namespace
@@ -109,9 +134,14 @@ Json Json::operator[](std::string_view key) const {
     if (node_ == nullptr) {
         return *this;
     }
-    for (const JsonNode& member : as<JsonNode::Object>("an object").members) {
+    const auto& [members, by_key] = as<JsonNode::Object>("an object");
+    if (by_key != nullptr) {
+        const auto found = std::ranges::lower_bound(*by_key, key, {}, &JsonNode::key);
+        return {found != by_key->end() && (*found)->key == key ? *found : nullptr, node_, key};
+    }
+    for (const JsonNode& member : members) {
         // Some writers put null for what they leave out.
-        if (member.key == key && !std::holds_alternative<std::monostate>(member.value)) {
+        if (member.key == key && !is_null(member)) {
             return {&member, node_, key};
         }
     }
@@ -141,7 +171,7 @@ std::vector<Json> Json::items() const {
 std::vector<Json> Json::members() const {
     std::vector<Json> result;
     for (const JsonNode& member : as<JsonNode::Object>("an object").members) {
-        if (!std::holds_alternative<std::monostate>(member.value)) {
+        if (!is_null(member)) {
             result.push_back({&member, node_, member.key});
         }
     }
@@ -223,11 +253,13 @@ struct JsonDocument::Storage {
     std::string name;
     dom::document document;
     std::vector<JsonNode> nodes;
+    std::deque<std::vector<const JsonNode*>> indices;
 };
 
 JsonDocument::JsonDocument(std::string_view text, std::string name)
     : storage_(std::make_unique<Storage>(std::move(name))) {
     text = without_bom(text);
+    in_file(storage_->name, [&] { check_markup_size(text, ",[{"); });
     dom::parser parser;
     dom::element root;
     simdjson::error_code error = text.empty() ? simdjson::EMPTY : parser.allocate(text.size(), max_depth);
@@ -237,13 +269,9 @@ JsonDocument::JsonDocument(std::string_view text, std::string name)
     if (error != simdjson::SUCCESS) {
         throw Error(fmt::format("{}: not valid JSON: {}", storage_->name, simdjson::error_message(error)));
     }
-    const std::size_t count = count_values(root);
-    if (count > max_values) {
-        throw Error(
-            fmt::format("{}: holds {} JSON values; the limit is {}", storage_->name, count, max_values));
-    }
-    storage_->nodes.reserve(count);
+    storage_->nodes.reserve(count_values(root));
     copy_value(root, storage_->nodes.emplace_back(nullptr, storage_->name), storage_->nodes);
+    index_large_objects(storage_->nodes, storage_->indices);
 }
 
 JsonDocument::~JsonDocument() = default;

@@ -56,12 +56,15 @@ vec4 numbers_in(Element value) {
     for (int index = 0; index < 4; ++index) {
         text.remove_prefix(std::min(text.find_first_of("-.0123456789"), text.size()));
         text = {std::from_chars(text.begin(), text.end(), numbers[index]).ptr, text.end()};
+        if (!std::isfinite(numbers[index])) {
+            throw Error(fmt::format("'{}' is not finite", excerpt(value.child_value())));
+        }
     }
     return numbers;
 }
 
 SheetData::Frame read_plist_frame(std::string name, Element entry) {
-    const auto scalar = [&](std::string_view key) { return value_of(entry, key).text().as_float(); };
+    const auto scalar = [&](std::string_view key) { return numbers_in(value_of(entry, key)).x; };
     vec4 rect = numbers_in(value_of(entry, "frame", "textureRect"));
     vec2 shift = numbers_in(value_of(entry, "offset", "spriteOffset"));
     vec2 original = numbers_in(value_of(entry, "sourceSize", "spriteSourceSize"));

@@ -65,6 +65,10 @@ constexpr std::string_view take_word(std::string_view& text) {
     return word;
 }
 
+/// Throws if JSON or XML is too large to parse. `marks` are the characters that stand beside its values.
+/// Counting those costs no memory, where a parser would take dozens of bytes for each.
+void check_markup_size(std::string_view text, std::string_view marks);
+
 /// Text from a file, as one short line that suits a message.
 [[nodiscard]] inline std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 120;

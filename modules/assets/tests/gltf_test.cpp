@@ -219,7 +219,7 @@ TEST_F(Gltf, RefusesBrokenDocuments) {
         {"bufferViews", R"([{"buffer":0,"byteStride":4,"byteLength":36}])", "byteStride"},
         {"accessors", R"([{"bufferView":0,"componentType":5126,"type":"VEC3","count":4}])",
          "ends at byte 48"},
-        {"accessors", R"([{"componentType":5126,"type":"VEC3","count":3000000000}])", "the limit is"},
+        {"accessors", R"([{"componentType":5126,"type":"VEC3","count":30000000}])", "the limit is"},
         {"accessors", R"([{"componentType":5124,"type":"VEC3","count":3}])", "not a component type"},
         {"accessors", R"([{"componentType":5126,"type":"VEC2","count":3}])", "3 components"},
         {"materials", R"([{"alphaMode":"GLASS"}])", "GLASS"},

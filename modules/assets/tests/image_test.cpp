@@ -13,6 +13,7 @@ namespace {
 using namespace std::string_literals;
 
 Image decode(const std::string& bytes) {
+    keep_fixture("a.image", bytes);
     return decode_image(std::as_bytes(std::span(bytes)), "picture");
 }
 
@@ -195,7 +196,7 @@ TEST(Hdr, ReadsFlatRunLengthAndFlippedRows) {
 }
 
 TEST(Hdr, RefusesBadFiles) {
-    EXPECT_THAT([] { decode("#?RADIANCE\n\n-Y 16384 +X 16384\n"); }, throws_error("cut short"));
+    EXPECT_THAT([] { decode("#?RADIANCE\n\n-Y 8192 +X 16384\n"); }, throws_error("cut short"));
     EXPECT_THAT([] { decode("#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x08\x89\1"s); }, throws_error("does not fit"));
     EXPECT_THAT([] { decode("#?RADIANCE\n\n-Y 1 +X 8\n\2\2\0\x09"s); }, throws_error("differs"));
     EXPECT_THAT([] { decode("#?RADIANCE\n\nwide\n"); }, throws_error("header must end"));

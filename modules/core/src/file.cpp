@@ -14,6 +14,13 @@
 #include <random>
 #include <system_error>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#endif
+
 namespace tessera {
 namespace {
 
@@ -46,6 +53,9 @@ MappedFile::MappedFile(const fs::path& path) {
         fail(path, "read", "it is not a regular file");
     }
     size_ = static_cast<std::size_t>(status.st_size);
+    if (constexpr std::size_t max_gibibytes = 16; size_ > max_gibibytes << 30U) {
+        fail(path, "read", fmt::format("it is larger than the limit of {} GiB", max_gibibytes));
+    }
     if (size_ == 0) {
         return; // mmap refuses an empty range
     }
@@ -53,8 +63,14 @@ MappedFile::MappedFile(const fs::path& path) {
     if (mapping == MAP_FAILED) {
         fail(path, "read", last_system_error());
     }
-    data_.reset(static_cast<const std::byte*>(mapping),
-                [mapping, size = size_](const std::byte*) { munmap(mapping, size); });
+    const auto* bytes = static_cast<const std::byte*>(mapping);
+    // The rest of the last page can be read, which would hide an overrun from the address sanitizer.
+    const std::size_t slack = -size_ % getpagesize();
+    ASAN_POISON_MEMORY_REGION(bytes + size_, slack);
+    data_.reset(bytes, [mapping, size = size_, slack]([[maybe_unused]] const std::byte* start) {
+        ASAN_UNPOISON_MEMORY_REGION(start + size, slack);
+        munmap(mapping, size + slack);
+    });
 }
 
 void write_file(const fs::path& path, std::span<const std::byte> bytes) {

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
 
 namespace tessera {
@@ -16,8 +15,25 @@ namespace {
 /// Two points in one register, which halves the time that a sprite takes.
 using PointPair [[gnu::vector_size(16)]] = float;
 
+/// Moves each point as a whole, where the compiler would move its floats one by one.
+PointPair pair_of(vec2 first, vec2 second) {
+    using Halves [[gnu::vector_size(16)]] = double;
+    return std::bit_cast<PointPair>(Halves{std::bit_cast<double>(first), std::bit_cast<double>(second)});
+}
+
 PointPair twice(vec2 point) {
-    return PointPair{point.x, point.y, point.x, point.y};
+    return pair_of(point, point);
+}
+
+/// A quad moved to the screen, with the colour at the state's opacity.
+Quad placed(const Canvas::State& state, PointPair first, PointPair second, TexelRect source, Color color) {
+    const auto transformed = [&](PointPair points) {
+        const Transform2D& by = state.transform;
+        return twice(by.x) * __builtin_shufflevector(points, points, 0, 0, 2, 2) +
+               twice(by.y) * __builtin_shufflevector(points, points, 1, 1, 3, 3) + twice(by.origin);
+    };
+    return {std::bit_cast<std::array<vec2, 4>>(std::array{transformed(first), transformed(second)}), source,
+            with_opacity(color, state.opacity)};
 }
 
 /// Whether any corner reaches past each side of the rectangle.
@@ -25,9 +41,12 @@ bool overlaps(const Quad& quad, const Rect& rect) {
     const auto [first, second] = std::bit_cast<std::array<PointPair, 2>>(quad.corners);
     const PointPair start = twice(rect.position);
     const PointPair end = start + twice(rect.size);
-    const auto after_start = std::bit_cast<std::array<std::int64_t, 2>>((first > start) | (second > start));
-    const auto before_end = std::bit_cast<std::array<std::int64_t, 2>>((first < end) | (second < end));
-    return ((after_start[0] | after_start[1]) & (before_end[0] | before_end[1])) == -1;
+    const auto after = (first > start) | (second > start);
+    const auto before = (first < end) | (second < end);
+    const auto either = __builtin_shufflevector(after, before, 0, 1, 4, 5) |
+                        __builtin_shufflevector(after, before, 2, 3, 6, 7);
+    using Halves [[gnu::vector_size(16)]] = std::int64_t;
+    return (std::bit_cast<Halves>(either)[0] & std::bit_cast<Halves>(either)[1]) == -1;
 }
 
 /// Where the slices along one axis meet: in what trimming left of the frame, and as fractions of the area.
@@ -82,21 +101,9 @@ void Canvas::add_on_screen(const Quad& quad, Handle<Texture> texture, Blend blen
     }
 }
 
-void Canvas::place(Quad& quad, Color color) const {
-    const auto transformed = [&](vec2 a, vec2 b) {
-        const Transform2D& by = state.transform;
-        return twice(by.x) * PointPair{a.x, a.x, b.x, b.x} + twice(by.y) * PointPair{a.y, a.y, b.y, b.y} +
-               twice(by.origin);
-    };
-    const auto [a, b, c, d] = quad.corners;
-    const std::array pairs{transformed(a, b), transformed(c, d)};
-    std::memcpy(static_cast<void*>(quad.corners.data()), pairs.data(), sizeof pairs);
-    quad.color = with_opacity(color, state.opacity);
-}
-
 void Canvas::add(Quad quad, Handle<Texture> texture) {
-    place(quad, quad.color);
-    add_on_screen(quad, texture, state.blend);
+    const auto [first, second] = std::bit_cast<std::array<PointPair, 2>>(quad.corners);
+    add_on_screen(placed(state, first, second, quad.source, quad.color), texture, state.blend);
 }
 
 void Canvas::add(std::span<const DrawVertex> vertices, std::span<const std::uint32_t> indices,
@@ -117,22 +124,17 @@ void Canvas::add_mesh(Handle<Texture> texture) {
                                 .order = {state.global_z}});
 }
 
-void Canvas::add_piece(const SpriteFrame& frame, TexelRect source, vec2 from, vec2 to, Color tint) {
-    const Handle<Texture> texture = texture_of(frame);
-    if (Handle<Texture>& recent = recently_held_[texture.index % recently_held_.size()];
-        texture && recent != texture) {
-        recent = texture;
-        held_.push_back(frame.texture);
+[[gnu::flatten]] void Canvas::add_piece(const SpriteFrame& frame, TexelRect source, vec2 from, vec2 to,
+                                        Color tint) {
+    if (source.width == 0 || source.height == 0) {
+        return;
     }
-    Quad quad{corners_between(from, to, frame.rotated), source};
-    place(quad, tint);
-    if (source.width > 0 && source.height > 0) {
-        add_on_screen(quad, texture, blend_for(frame, state.blend));
-    }
+    const auto [a, b, c, d] = corners_between(from, to, frame.rotated);
+    add_on_screen(placed(state, pair_of(a, b), pair_of(c, d), source, tint), texture_of(frame),
+                  blend_for(frame, state.blend));
 }
 
-[[gnu::noinline]] void Canvas::add_slices(const SpriteFrame& frame, vec2 from, vec2 to,
-                                          const SpriteStyle& style) {
+void Canvas::add_slices(const SpriteFrame& frame, vec2 from, vec2 to, const SpriteStyle& style) {
     const Insets& insets = style.nine_slice;
     const Cuts x = cut(frame, 0, {insets.left, insets.right}, std::abs(to.x - from.x));
     const Cuts y = cut(frame, 1, {insets.top, insets.bottom}, std::abs(to.y - from.y));
@@ -151,7 +153,28 @@ void Canvas::sprite(const SpriteFrame& frame, vec2 position, const SpriteStyle& 
     sprite(frame, Rect{position - frame.pivot * frame.size, frame.size}, style);
 }
 
-[[gnu::flatten]] void Canvas::sprite(const SpriteFrame& frame, const Rect& area, const SpriteStyle& style) {
+void Canvas::sprite(const SpriteFrame& frame, const Rect& area, const SpriteStyle& style) {
+    const Handle<Texture> texture = texture_of(frame);
+    const bool is_held =
+        !texture || std::bit_cast<std::uint64_t>(recently_held_[texture.index % recently_held_.size()]) ==
+                        std::bit_cast<std::uint64_t>(texture);
+    const bool is_plain = !style.flip_x && !style.flip_y &&
+                          std::bit_cast<std::uint64_t>(style.nine_slice) == 0 &&
+                          vec2(trimmed_size(frame)) == frame.size;
+    // Most sprites need none of the rest, and this way they save no registers for it either.
+    if (is_held && is_plain) {
+        add_piece(frame, frame.source, area.position, area.position + area.size, style.tint);
+    } else {
+        add_sprite(frame, area, style, is_held);
+    }
+}
+
+[[gnu::noinline]] void Canvas::add_sprite(const SpriteFrame& frame, const Rect& area,
+                                          const SpriteStyle& style, bool is_held) {
+    if (!is_held) {
+        recently_held_[frame.texture->handle().index % recently_held_.size()] = frame.texture->handle();
+        held_.push_back(frame.texture);
+    }
     vec2 from = area.position;
     vec2 to = area.position + area.size;
     if (style.flip_x) {

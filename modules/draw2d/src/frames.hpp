@@ -51,7 +51,8 @@ namespace tessera {
 [[nodiscard]] inline Color with_opacity(Color color, float opacity) {
     auto word = std::bit_cast<std::uint32_t>(color);
     if (opacity < 1) {
-        const long alpha = std::lrint(static_cast<float>(word >> 24U) * std::max(opacity, 0.0F));
+        const float alpha =
+            static_cast<float>(word >> 24U) * std::max(opacity, 0.0F) + 0.5F; // lrint is a call
         word = (word & 0xFFFFFFU) | static_cast<std::uint32_t>(alpha) << 24U;
     }
     return std::bit_cast<Color>(word);

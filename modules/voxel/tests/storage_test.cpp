@@ -200,6 +200,7 @@ TEST_F(SavedWorlds, ReportAndKeepADamagedChunk) {
 TEST(ChunkCodec, RefusesBytesThatDoNotBelong) {
     const std::array<BlockId, 3> ids{0, 1, 2};
     const std::vector<std::byte> bytes = encode_chunk({1, 2, 3}, BlockChunk(2), ids);
+    keep_fixture("a.chunk", {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     EXPECT_EQ(decode_chunk({1, 2, 3}, bytes, ids), BlockChunk(2));
     EXPECT_THAT([&] { std::ignore = decode_chunk({1, 2, 4}, bytes, ids); }, throws_error("somewhere else"));
     EXPECT_THAT([&] { std::ignore = decode_chunk({1, 2, 3}, bytes, std::span(ids).first(2)); },

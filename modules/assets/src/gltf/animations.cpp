@@ -39,7 +39,7 @@ void normalize_rotations(std::span<float> values) {
 
 class ClipReader {
 public:
-    ClipReader(Document& document, std::span<const std::uint32_t> node_places, const ModelData& model)
+    ClipReader(const Document& document, std::span<const std::uint32_t> node_places, const ModelData& model)
         : document_(&document), node_places_(node_places), model_(&model) {}
 
     Animation read(const Json& json) && {
@@ -102,13 +102,11 @@ private:
         return known->second;
     }
 
-    std::vector<float> read_floats(const Json& index, std::size_t components) {
-        const Accessor accessor(*document_, index);
-        document_->claim_memory(index, accessor.count(), components * sizeof(float));
-        return accessor.floats(components);
+    [[nodiscard]] std::vector<float> read_floats(const Json& index, std::size_t components) const {
+        return Accessor(*document_, index).floats(components);
     }
 
-    Document* document_;
+    const Document* document_;
     std::span<const std::uint32_t> node_places_;
     const ModelData* model_;
     Animation clip_;
@@ -118,7 +116,7 @@ private:
 
 } // namespace
 
-void read_animations(Document& document, std::span<const std::uint32_t> node_places, ModelData& model) {
+void read_animations(const Document& document, std::span<const std::uint32_t> node_places, ModelData& model) {
     for (const Json& json : document["animations"].items()) {
         model.animations.push_back(ClipReader(document, node_places, model).read(json));
     }

@@ -1,5 +1,6 @@
 #include "gltf/document.hpp"
 
+#include "gltf/limits.hpp"
 #include "gltf/meshopt.hpp"
 #include "model/loading.hpp"
 #include "tessera/core/error.hpp"
@@ -39,7 +40,6 @@ constexpr auto supported_extensions = std::to_array<std::string_view>({
     "KHR_texture_transform",
 });
 
-constexpr std::uint64_t max_claimed_bytes = std::uint64_t{8} << 30U;
 constexpr std::size_t glb_header_bytes = 12;
 constexpr std::size_t chunk_header_bytes = 8;
 
@@ -82,6 +82,7 @@ Document::Document(const std::filesystem::path& path, const Blob& file, const Fi
     : path_(path), finder_(&finder), json_(chunks.json, path.string()) {
     check_version();
     check_extensions();
+    check_limits(*this);
     read_buffers({chunks.binary, file.owner});
     decode_views();
 }
@@ -174,7 +175,6 @@ void Document::decode_views() {
         if (const Json extension = meshopt_extension(views[index])) {
             const std::span<const std::byte> source = range_of_buffer(extension);
             const std::size_t size = meshopt_decoded_size(extension);
-            claim_memory(extension, size, 1);
             jobs.add(size,
                      [=, &target = decoded_views_[index]] { target = decode_meshopt(extension, source); });
         }
@@ -210,14 +210,6 @@ Blob Document::read(const Json& uri) const {
     } catch (const Error& error) {
         uri.fail(error.what());
     }
-}
-
-void Document::claim_memory(const Json& cause, std::uint64_t count, std::uint64_t bytes_each) {
-    if (bytes_each > 0 && count > (max_claimed_bytes - claimed_bytes_) / bytes_each) {
-        cause.fail(
-            fmt::format("the model unpacks to more than the limit of {} GiB", max_claimed_bytes >> 30U));
-    }
-    claimed_bytes_ += count * bytes_each;
 }
 
 void Document::warn(std::string_view message) {

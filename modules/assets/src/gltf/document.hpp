@@ -23,10 +23,6 @@ public:
     /// Those that read() has opened.
     [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
 
-    /// A few bytes of JSON can repeat an accessor any number of times, so what is unpacked is counted first.
-    /// Throws once the total passes a limit. Not for parallel jobs.
-    void claim_memory(const Json& cause, std::uint64_t count, std::uint64_t bytes_each);
-
     /// Not for parallel jobs, whose order would change that of the warnings.
     void warn(std::string_view message);
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
@@ -52,7 +48,6 @@ private:
     JsonDocument json_;
     std::vector<Blob> buffers_;
     std::vector<std::vector<std::byte>> decoded_views_; ///< empty for those that are not compressed
-    std::uint64_t claimed_bytes_ = 0;
     std::vector<std::string> warnings_;
     mutable std::mutex files_mutex_;
     mutable std::set<std::filesystem::path> files_;

@@ -1,6 +1,11 @@
 #include "gltf/draco.hpp"
 
+#include "tessera/core/error.hpp"
+
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -50,11 +55,41 @@ DracoMesh::Attribute unpack(const draco::PointAttribute& attribute, std::uint32_
     return result;
 }
 
-std::unique_ptr<draco::Mesh> decode_stream(std::span<const std::byte> bytes, const Json& extension) {
+/// The larger of a stream's counts of triangles and vertices, or 0 if it is too damaged to tell. They follow
+/// the header and the metadata, in an order that depends on the method. glTF names version 2.2 of the format.
+std::uint32_t announced_count(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        ((header.flags & METADATA_FLAG_MASK) != 0 &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))) {
+        return 0;
+    }
+    const bool edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
+    const bool older = std::pair(header.version_major, header.version_minor) < std::pair(2, 2);
+    buffer.Advance(edgebreaker ? 1 : 0); // the kind of traversal
+    std::uint32_t largest = 0;
+    for (int field = 0; field < (edgebreaker && older ? 3 : 2); ++field) {
+        std::uint32_t count = 0;
+        const bool fixed = header.version_major < 2 || (older && !edgebreaker);
+        largest = (fixed ? buffer.Decode(&count) : draco::DecodeVarint(&count, &buffer))
+                      ? std::max(largest, count)
+                      : largest;
+    }
+    return largest;
+}
+
+std::unique_ptr<draco::Mesh> decode_stream(std::span<const std::byte> bytes, const Json& extension,
+                                           std::uint64_t declared) {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     std::string cause;
     try {
+        // Encoders split vertices and drop triangles, so the counts need not be equal.
+        if (const std::uint32_t count = announced_count(buffer); count > 3 * declared + 1024) {
+            throw Error(fmt::format("it announces {} triangles or vertices, where the accessors have {}",
+                                    count, declared));
+        }
         auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
         if (decoded.ok()) {
             return std::move(decoded).value();
@@ -77,9 +112,9 @@ Accessor::Elements DracoMesh::elements(const Json& id) const {
             found->bytes.size() / vertex_count};
 }
 
-DracoMesh decode_draco(const Document& document, const Json& extension) {
+DracoMesh decode_draco(const Document& document, const Json& extension, std::uint64_t declared) {
     const std::unique_ptr<draco::Mesh> source =
-        decode_stream(document.view(extension["bufferView"]), extension);
+        decode_stream(document.view(extension["bufferView"]), extension, declared);
     DracoMesh mesh{.vertex_count = source->num_points()};
     mesh.indices.reserve(std::size_t{source->num_faces()} * 3);
     for (draco::FaceIndex face(0); face < source->num_faces(); ++face) {

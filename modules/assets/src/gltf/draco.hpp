@@ -26,6 +26,8 @@ struct DracoMesh {
     [[nodiscard]] Accessor::Elements elements(const Json& id) const;
 };
 
-[[nodiscard]] DracoMesh decode_draco(const Document& document, const Json& extension);
+/// `declared` is the larger of the primitive's counts of triangles and vertices, which the limits have
+/// passed.
+[[nodiscard]] DracoMesh decode_draco(const Document& document, const Json& extension, std::uint64_t declared);
 
 } // namespace tessera::gltf

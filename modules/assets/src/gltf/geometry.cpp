@@ -83,7 +83,8 @@ public:
     PrimitiveReader(const Document& document, const Json& primitive)
         : document_(&document), primitive_(primitive) {
         if (const Json extension = draco_extension(primitive)) {
-            draco_ = decode_draco(document, extension);
+            const PrimitiveSize size = measure_primitive(document, primitive);
+            draco_ = decode_draco(document, extension, std::max(size.elements, size.vertices));
             vertex_count_ = draco_.vertex_count;
         } else {
             vertex_count_ = Accessor(document, primitive["attributes"]["POSITION"]).count();
@@ -217,10 +218,7 @@ PrimitiveSize measure_primitive(const Document& document, const Json& primitive)
     if (!positions) {
         return {};
     }
-    const auto count = [&](const Json& index) {
-        return draco_extension(primitive) ? Accessor::declared_count(document, index)
-                                          : Accessor(document, index).count();
-    };
+    const auto count = [&](const Json& index) { return Accessor::declared_count(document, index); };
     PrimitiveSize size{.vertices = count(positions)};
     size.elements = count_elements(mode, primitive["indices"] ? count(primitive["indices"]) : size.vertices);
     size.deformation_bytes_per_vertex =

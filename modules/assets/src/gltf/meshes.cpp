@@ -1,7 +1,5 @@
 #include "gltf/geometry.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace tessera::gltf {
@@ -44,25 +42,9 @@ std::vector<Source> list_primitives(Document& document, ModelData& model) {
     return sources;
 }
 
-void check_limits(Document& document, std::span<const Source> sources) {
-    std::uint64_t vertices = 0;
-    std::uint64_t elements = 0;
-    for (const auto& [json, mesh, primitive, size] : sources) {
-        const std::uint64_t kept = std::min(size.vertices, size.elements * 3); // unused ones are not kept
-        document.claim_memory(json, kept, size.deformation_bytes_per_vertex);
-        vertices += kept;
-        elements += size.elements;
-    }
-    if (vertices > max_model_vertices || elements > max_model_triangles) {
-        document["meshes"].fail(fmt::format("hold {} triangles and {} vertices; the limits are {} and {}",
-                                            elements, vertices, max_model_triangles, max_model_vertices));
-    }
-}
-
-void read_variant_materials(Document& document, const Json& json, ModelData::Primitive& primitive) {
+void read_variant_materials(const Document& document, const Json& json, ModelData::Primitive& primitive) {
     const Json variants = document["extensions"]["KHR_materials_variants"]["variants"];
     if (variant_mappings(json).size() > 0) {
-        document.claim_memory(json, variants.size(), sizeof(primitive.material));
         primitive.variant_materials.resize(variants.size());
     }
     for (const Json& mapping : variant_mappings(json).items()) {
@@ -95,7 +77,6 @@ void read_meshes(Document& document, std::span<const UvSources> uv_sources, cons
         model.variants.emplace_back(variant["name"].string(""));
     }
     const std::vector<Source> sources = list_primitives(document, model);
-    check_limits(document, sources);
 
     for (const Source& source : sources) {
         ModelData::Primitive& primitive = model.meshes[source.mesh].primitives[source.primitive];

@@ -15,7 +15,7 @@ void read_weights(const Json& list, std::span<float> weights) {
     }
 }
 
-std::vector<NodePose> read_instances(Document& document, const Json& attributes) {
+std::vector<NodePose> read_instances(const Document& document, const Json& attributes) {
     std::vector<NodePose> instances;
     const auto read = [&]<typename Vector>(std::string_view name, std::vector<Vector>& values) {
         const Json index = attributes[name];
@@ -28,7 +28,6 @@ std::vector<NodePose> read_instances(Document& document, const Json& attributes)
                 fmt::format("has {} elements; all attributes of instances need the same number, above 0",
                             accessor.count()));
         }
-        document.claim_memory(index, accessor.count() - instances.size(), sizeof(NodePose));
         instances.resize(accessor.count());
         values = accessor.vectors<Vector>();
     };
@@ -65,7 +64,7 @@ std::vector<std::vector<float>> read_default_weights(const Document& document) {
     return meshes;
 }
 
-void read_node_contents(Document& document, const Json& json,
+void read_node_contents(const Document& document, const Json& json,
                         std::span<const std::vector<float>> default_weights, ModelData::Node& node) {
     if (const Json camera = json["camera"]) {
         node.camera = camera.index_in(document["cameras"]);
@@ -80,7 +79,6 @@ void read_node_contents(Document& document, const Json& json,
     if (const Json skin = json["skin"]) {
         node.skin = skin.index_in(document["skins"]);
     }
-    document.claim_memory(json, default_weights[*node.mesh].size(), sizeof(float));
     node.morph_weights = default_weights[*node.mesh];
     read_weights(json["weights"], node.morph_weights);
     node.instances = read_instances(document, json["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);

@@ -39,7 +39,7 @@ void read_meshes(Document& document, std::span<const UvSources> uv_sources, cons
 
 /// Reads what a node holds: mesh, skin, morph weights, instances, camera and light. `default_weights` has
 /// those of each mesh.
-void read_node_contents(Document& document, const Json& json,
+void read_node_contents(const Document& document, const Json& json,
                         std::span<const std::vector<float>> default_weights, ModelData::Node& node);
 
 /// For each mesh, a weight for each morph target.
@@ -47,10 +47,10 @@ void read_node_contents(Document& document, const Json& json,
 
 void read_cameras(Document& document, ModelData& model);
 void read_lights(const Document& document, ModelData& model);
-void read_skins(Document& document, std::span<const std::uint32_t> node_places, ModelData& model);
+void read_skins(const Document& document, std::span<const std::uint32_t> node_places, ModelData& model);
 
 /// Needs the nodes.
-void read_animations(Document& document, std::span<const std::uint32_t> node_places, ModelData& model);
+void read_animations(const Document& document, std::span<const std::uint32_t> node_places, ModelData& model);
 
 /// Throws if a mesh uses a joint that its skin lacks. Needs the jobs to have run.
 void check_joints(const Document& document, const ModelData& model);

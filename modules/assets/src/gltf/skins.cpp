@@ -7,7 +7,7 @@
 
 namespace tessera::gltf {
 
-void read_skins(Document& document, std::span<const std::uint32_t> node_places, ModelData& model) {
+void read_skins(const Document& document, std::span<const std::uint32_t> node_places, ModelData& model) {
     for (const Json& json : document["skins"].items()) {
         ModelData::Skin& skin = model.skins.emplace_back(std::string(json["name"].string("")));
         for (const Json& joint : json["joints"].items()) {
@@ -19,7 +19,6 @@ void read_skins(Document& document, std::span<const std::uint32_t> node_places, 
                 index.fail(
                     fmt::format("has {} matrices for {} joints", matrices.count(), skin.joints.size()));
             }
-            document.claim_memory(index, matrices.count(), sizeof(mat4));
             skin.inverse_bind_matrices = matrices.matrices();
         }
         skin.inverse_bind_matrices.resize(skin.joints.size(), mat4(1));

@@ -10,6 +10,9 @@ using Bytes = std::span<const std::byte>;
 /// Throws unless each side is between 1 and max_image_side.
 [[nodiscard]] uvec2 checked_size(std::int64_t width, std::int64_t height);
 
+/// The same for images of floats, which also have a limit on their area.
+[[nodiscard]] uvec2 checked_float_size(std::int64_t width, std::int64_t height);
+
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 [[nodiscard]] uvec2 png_size(Bytes bytes);
 [[nodiscard]] Image decode_png(Bytes bytes);

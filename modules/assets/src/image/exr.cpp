@@ -42,8 +42,8 @@ private:
 };
 
 uvec2 window_size(const Imath::Box2i& window) {
-    return checked_size(std::int64_t{window.max.x} - window.min.x + 1,
-                        std::int64_t{window.max.y} - window.min.y + 1);
+    return checked_float_size(std::int64_t{window.max.x} - window.min.x + 1,
+                              std::int64_t{window.max.y} - window.min.y + 1);
 }
 
 /// One channel of interleaved RGBA floats that cover `window`. A channel that the file lacks is filled in.

@@ -44,7 +44,7 @@ Layout take_header(std::string_view& text) {
     if ((rows != "-Y" && rows != "+Y") || (columns != "+X" && columns != "-X")) {
         throw Error("the header must end with a line such as \"-Y 512 +X 1024\"");
     }
-    return {checked_size(width, height), rows == "+Y", columns == "-X"};
+    return {checked_float_size(width, height), rows == "+Y", columns == "-X"};
 }
 
 std::uint8_t take_byte(std::string_view& data) {

@@ -132,10 +132,19 @@ uvec2 codecs::checked_size(std::int64_t width, std::int64_t height) {
     return {width, height};
 }
 
+uvec2 codecs::checked_float_size(std::int64_t width, std::int64_t height) {
+    const uvec2 size = checked_size(width, height);
+    if (constexpr std::int64_t max_pixels = 1 << 27; width * height > max_pixels) {
+        throw Error(
+            fmt::format("it is {}x{}, which is more than the limit of {} pixels", width, height, max_pixels));
+    }
+    return size;
+}
+
 uvec2 codecs::texture_size(Bytes bytes, std::string_view name) {
     const Kind kind = identify(bytes);
     if (kind.texture_size == nullptr) {
-        refuse(kind, name, "PNG, JPEG or WebP for a model's textures");
+        refuse(kind, name, "PNG, JPEG or WebP for a model's or a map's textures");
     }
     return read_with(kind.texture_size, bytes, kind, name);
 }

@@ -91,13 +91,15 @@ private:
         return std::span(pose_->weights).subspan(node.first_weight, node.morph_weights.size());
     }
 
-    /// A turned mesh's vertices are visited only if the box around its box could add something.
+    /// A turned mesh's vertices are visited only if the box around its box could add something. Once that
+    /// has taken about a second, the looser box has to do.
     void include_rigid(std::span<const vec3> positions, const Bounds& box, const dmat4& transform) {
         const Bounds loose = box.transformed(transform);
-        if (keeps_axes(transform)) {
+        if (keeps_axes(transform) || visits_ > most_visits) {
             bounds_.include(loose);
         } else if (glm::min(loose.min, bounds_.min) != bounds_.min ||
                    glm::max(loose.max, bounds_.max) != bounds_.max) {
+            visits_ += positions.size();
             for (const vec3& position : positions) {
                 bounds_.include(dvec3(transform * glm::dvec4(position, 1)));
             }
@@ -120,6 +122,9 @@ private:
         }
     }
 
+    static constexpr std::uint64_t most_visits = 1U << 28U;
+
+    std::uint64_t visits_ = 0;
     const ModelData* model_;
     const ModelPose* pose_;
     std::vector<dmat4> transforms_;

@@ -50,8 +50,7 @@ Blob decode_data_uri(std::string_view uri) {
     }
     const bool base64 = lower_case(std::string(uri.substr(0, comma))).ends_with(";base64");
     const std::string_view data = uri.substr(comma + 1);
-    const auto bytes = std::make_shared<std::string>(base64 ? base64_decoded(data) : percent_decoded(data));
-    return {std::as_bytes(std::span(*bytes)), bytes};
+    return text_blob(base64 ? base64_decoded(data) : percent_decoded(data));
 }
 
 /// In lower case, or empty. One letter before a colon is a Windows drive.
@@ -83,6 +82,11 @@ std::string base64_decoded(std::string_view text) {
     }
     bytes.resize(next - bytes.data());
     return bytes;
+}
+
+Blob text_blob(std::string bytes) {
+    const auto owner = std::make_shared<std::string>(std::move(bytes));
+    return {std::as_bytes(std::span(*owner)), owner};
 }
 
 Blob map_blob(const fs::path& path) {

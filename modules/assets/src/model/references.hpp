@@ -21,6 +21,7 @@ struct Blob {
 };
 
 [[nodiscard]] Blob map_blob(const std::filesystem::path& path);
+[[nodiscard]] Blob text_blob(std::string bytes);
 
 /// Skips blanks.
 [[nodiscard]] std::string base64_decoded(std::string_view text);

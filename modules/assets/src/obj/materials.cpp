@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tessera::obj {
 
@@ -38,10 +39,9 @@ void Materials::read_library(const std::string& name) {
         warn(finder_->missing(name, "the material library"));
         return;
     }
-    if (std::ranges::find(libraries_, *path) != libraries_.end()) {
+    if (!libraries_.insert(real_path(*path)).second) {
         return;
     }
-    libraries_.push_back(*path);
     model_->files.push_back(*path);
     try {
         for (MtlMaterial& material : read_mtl(*path, model_->warnings)) {
@@ -72,9 +72,7 @@ Materials::TextureIndex Materials::add_texture(const MtlMaterial& material, cons
         warn(finder_->missing(name, "the texture"));
         return std::nullopt;
     }
-    std::error_code missing; // reading the file reports that
-    const auto [entry, is_new] =
-        texture_files_.try_emplace(fs::weakly_canonical(*path, missing), texture_files_.size());
+    const auto [entry, is_new] = texture_files_.try_emplace(real_path(*path), texture_files_.size());
     if (is_new) {
         model_->textures.push_back({.name = name});
         model_->files.push_back(*path);
@@ -99,18 +97,33 @@ void Materials::read_textures(const ModelOptions& options, Jobs& jobs) {
 
     decoding_ = options.for_rendering;
     texture_errors_.resize(texture_files_.size());
-    std::uint64_t total_pixels = 0;
+    std::vector<std::uint64_t> pixels(texture_files_.size());
     for (const auto& [path, index] : texture_files_) {
         try {
-            total_pixels += read_texture(path, index, jobs);
+            pixels[index] = read_texture(path, index, jobs);
         } catch (const Error& error) {
             texture_errors_[index] = error.what();
         }
     }
-    if (total_pixels > max_model_pixels) {
+    if (std::reduce(pixels.begin(), pixels.end(), count_derived_pixels(pixels)) > max_model_pixels) {
         throw Error(fmt::format("{}: its textures hold more than the limit of {} pixels in all",
                                 path_.string(), max_model_pixels));
     }
+}
+
+std::uint64_t Materials::count_derived_pixels(std::span<const std::uint64_t> pixels) const {
+    std::set<std::pair<TextureIndex, TextureIndex>> pairs;
+    for (const MtlMaterial& material : materials_) {
+        if (const TextureIndex opacity = map(material, material.opacity).texture) {
+            pairs.emplace(map(material, material.color).texture, opacity);
+        }
+        pairs.emplace(map(material, material.metalness).texture, map(material, material.roughness).texture);
+    }
+    std::uint64_t total = 0;
+    for (const auto& [first, second] : pairs) {
+        total += (first ? pixels[*first] : 0) + (second ? pixels[*second] : 0);
+    }
+    return total;
 }
 
 std::uint64_t Materials::read_texture(const fs::path& path, std::uint32_t index, Jobs& jobs) {

@@ -4,6 +4,7 @@
 #include "obj/mtl.hpp"
 
 #include <map>
+#include <set>
 
 namespace tessera::obj {
 
@@ -35,6 +36,8 @@ private:
     [[nodiscard]] TextureIndex add_texture(const MtlMaterial& material, const std::string& name);
     /// Returns the number of pixels.
     std::uint64_t read_texture(const std::filesystem::path& path, std::uint32_t index, Jobs& jobs);
+    /// At most, in the images that combine_maps() will make. `pixels` is by texture.
+    [[nodiscard]] std::uint64_t count_derived_pixels(std::span<const std::uint64_t> pixels) const;
     [[nodiscard]] ModelData::Map map(const MtlMaterial& material, const MtlMap& source) const;
     [[nodiscard]] ModelData::Material convert(const MtlMaterial& source);
     void combine_maps(const MtlMaterial& source, ModelData::Material& material);
@@ -46,7 +49,7 @@ private:
     ModelData* model_;
     bool decoding_ = false;
     std::vector<MtlMaterial> materials_;
-    std::vector<std::filesystem::path> libraries_;
+    std::set<std::filesystem::path> libraries_;
     std::map<std::string, std::uint32_t> defined_;
     std::map<std::string, std::optional<std::uint32_t>> used_;
     /// By the MTL file's folder and the name as written.

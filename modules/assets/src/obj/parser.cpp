@@ -3,6 +3,7 @@
 
 #include "obj/parser.hpp"
 
+#include "in_file.hpp"
 #include "obj/lines.hpp"
 #include "obj/triangulate.hpp"
 #include "tessera/core/error.hpp"
@@ -25,10 +26,11 @@ struct Counts {
     std::size_t uvs = 0;
     std::size_t normals = 0;
     std::size_t faces = 0;
+    std::size_t elements = 0; ///< counted only in a file long enough to pass the limit
 
     Counts operator+(const Counts& other) const {
-        return {lines + other.lines, positions + other.positions, uvs + other.uvs, normals + other.normals,
-                faces + other.faces};
+        return {lines + other.lines,     positions + other.positions, uvs + other.uvs,
+                normals + other.normals, faces + other.faces,         elements + other.elements};
     }
 };
 
@@ -54,7 +56,16 @@ std::vector<Piece> split_into_pieces(std::string_view text) {
     return pieces;
 }
 
-Counts count_statements(std::string_view text) {
+/// The triangles, lines or points that a statement gives, at most.
+std::size_t count_elements(std::string_view keyword, std::string_view rest) {
+    std::size_t words = 0;
+    for (std::size_t at = 1; at < rest.size(); ++at) {
+        words += rest[at - 1] <= ' ' && rest[at] > ' ' ? 1 : 0;
+    }
+    return keyword == "f" ? std::max<std::size_t>(words, 2) - 2 : words;
+}
+
+Counts count_statements(std::string_view text, bool with_elements) {
     Counts counts;
     Statements statements(text);
     while (std::optional<std::string_view> line = statements.next()) {
@@ -63,6 +74,9 @@ Counts count_statements(std::string_view text) {
         counts.uvs += keyword == "vt" ? 1 : 0;
         counts.normals += keyword == "vn" ? 1 : 0;
         counts.faces += keyword == "f" ? 1 : 0;
+        if (with_elements && (keyword == "f" || keyword == "l" || keyword == "p")) {
+            counts.elements += count_elements(keyword, *line);
+        }
     }
     counts.lines = statements.lines_read();
     return counts;
@@ -230,6 +244,10 @@ private:
             {{"o", object}, {"g", group}, {"usemtl", material}, {"s", smoothing}, {"mtllib", library}}};
         for (const auto& [name, kind] : settings) {
             if (keyword == name) {
+                // Each part of a model has its own copy of its names.
+                if (constexpr std::size_t longest_name = 4096; text.size() > longest_name) {
+                    fail(fmt::format("a name is longer than the limit of {} bytes", longest_name));
+                }
                 section_->settings.push_back({kind, as_name(text), section_->corners.size()});
             }
         }
@@ -283,34 +301,34 @@ void check_limit(std::string_view name, std::size_t count, std::uint64_t limit, 
 
 File parse(std::string_view text, std::string_view name, const Progress& progress) {
     std::vector<Piece> pieces = split_into_pieces(text);
-    parallel_for(pieces.size(),
-                 [&](std::size_t index) { pieces[index].own = count_statements(pieces[index].text); });
+    const bool may_be_too_many = text.size() / 2 > max_model_triangles;
+    std::atomic<std::size_t> elements = 0;
+    parallel_for(pieces.size(), [&](std::size_t index) {
+        pieces[index].own = count_statements(pieces[index].text, may_be_too_many);
+        check_limit(name, elements += pieces[index].own.elements, max_model_triangles,
+                    "triangles, lines and points");
+    });
     Counts total;
     for (Piece& piece : pieces) {
         piece.before = total;
         total = total + piece.own;
     }
     check_limit(name, std::max({total.positions, total.uvs, total.normals}), max_model_vertices, "vertices");
-    check_limit(name, total.faces, max_model_triangles, "triangles");
 
     File file{.origin = choose_origin(pieces),
               .positions = std::vector<vec3>(total.positions),
               .uvs = std::vector<vec2>(total.uvs),
               .normals = std::vector<vec3>(total.normals),
               .sections = std::vector<Section>(pieces.size())};
-    std::atomic<std::size_t> triangles = 0;
     Jobs jobs; // they report the first bad line, whichever thread meets one first
     for (std::size_t index = 0; index < pieces.size(); ++index) {
-        jobs.add(1, [&, index] {
-            PieceParser(name, pieces[index], file, file.sections[index]).parse();
-            check_limit(name, triangles += file.sections[index].corners.size() / 3, max_model_triangles,
-                        "triangles");
-        });
+        jobs.add(1, [&, index] { PieceParser(name, pieces[index], file, file.sections[index]).parse(); });
     }
     jobs.run(progress);
 
     parallel_for(pieces.size(), [&](std::size_t index) {
-        triangulate(pieces[index].polygons, file.positions, file.sections[index].corners);
+        in_file(name,
+                [&] { triangulate(pieces[index].polygons, file.positions, file.sections[index].corners); });
     });
     gather_colors(pieces, file);
     return file;

@@ -12,8 +12,6 @@
 namespace tessera::tiled {
 namespace {
 
-constexpr std::size_t max_cells = 1U << 27U;
-
 std::vector<Gid> from_csv(std::string_view digits) {
     std::vector<Gid> gids;
     for (digits = trim_front(digits); !digits.empty();) {
@@ -30,6 +28,10 @@ std::vector<Gid> from_csv(std::string_view digits) {
 
 std::vector<Gid> from_base64(std::string_view digits, const std::string& compression, std::size_t count) {
     const std::string bytes = base64_decoded(digits);
+    if (constexpr std::size_t best_ratio = 32768;
+        !compression.empty() && count * sizeof(Gid) / best_ratio > bytes.size()) { // zstd's
+        throw Error(fmt::format("its {} data is too short for {} cells", excerpt(compression), count));
+    }
     std::vector<Gid> gids(compression.empty() ? bytes.size() / sizeof(Gid) : count);
     const std::size_t size = std::span(gids).size_bytes();
     bool intact = true;
@@ -53,12 +55,16 @@ std::vector<Gid> from_base64(std::string_view digits, const std::string& compres
     return gids;
 }
 
-/// `holder` is `data` itself, or one of its chunks.
-std::vector<Gid> decode(Element data, Element holder, std::size_t count) {
-    const std::size_t encoding = choice(data, "encoding", {"xml", "csv", "base64"});
-    if (encoding != 0) {
-        return encoding == 1 ? from_csv(holder.child_value())
-                             : from_base64(holder.child_value(), text(data, "compression"), count);
+struct Encoding {
+    std::size_t kind;
+    std::string compression;
+};
+
+/// `holder` is a layer's data, or one of its chunks.
+std::vector<Gid> decode(const Encoding& encoding, Element holder, std::size_t count) {
+    if (encoding.kind != 0) {
+        return encoding.kind == 1 ? from_csv(holder.child_value())
+                                  : from_base64(holder.child_value(), encoding.compression, count);
     }
     std::vector<Gid> gids;
     for (const Element tile : holder.children("tile")) {
@@ -67,36 +73,54 @@ std::vector<Gid> decode(Element data, Element holder, std::size_t count) {
     return gids;
 }
 
+/// Calls `visit(holder, corner, size)` for each chunk of a layer, or for the whole.
+void for_each_piece(Element layer, const auto& visit) {
+    const auto size_of = [](Element sized) { return uvec2(whole(sized, "width"), whole(sized, "height")); };
+    const Element data = layer.child("data");
+    for (const Element chunk : data.children("chunk")) {
+        constexpr int lowest = std::numeric_limits<int>::min();
+        visit(chunk, ivec2(whole(chunk, "x", 0, lowest), whole(chunk, "y", 0, lowest)), size_of(chunk));
+    }
+    if (!data.child("chunk") && (data.child("tile") || !trim(data.child_value()).empty())) {
+        visit(data, ivec2(0), size_of(layer));
+    }
+}
+
 } // namespace
+
+void check_cell_count(Element root) {
+    constexpr std::uint64_t max_cells = 1U << 28U;
+    std::uint64_t total = 0;
+    root.find_node([&](Element element) {
+        if (element.name() == std::string_view("layer")) {
+            for_each_piece(element, [&](Element, ivec2, uvec2 size) {
+                const uvec2 blocks = divide_up(size, uvec2(Cells::side));
+                total += std::uint64_t{blocks.x} * blocks.y * Cells::side * Cells::side;
+                if (total > max_cells) {
+                    throw Error(fmt::format("its layers have more than the limit of {} cells", max_cells));
+                }
+            });
+        }
+        return false;
+    });
+}
 
 Cells read_cells(Element layer) {
     Cells cells;
-    std::size_t total = 0;
     const Element data = layer.child("data");
-    const auto read = [&](Element holder, Element sized, ivec2 corner) {
-        const std::size_t width = whole(sized, "width");
-        const std::size_t count = width * whole(sized, "height");
-        total += count;
-        if (total > max_cells) {
-            throw Error(fmt::format("it has more than {} cells", max_cells));
-        }
-        const std::vector<Gid> gids = decode(data, holder, count);
+    const Encoding encoding{choice(data, "encoding", {"xml", "csv", "base64"}), text(data, "compression")};
+    for_each_piece(layer, [&](Element holder, ivec2 corner, uvec2 size) {
+        const std::size_t count = std::size_t{size.x} * size.y;
+        const std::vector<Gid> gids = decode(encoding, holder, count);
         if (gids.size() != count) {
             throw Error(fmt::format("its data holds {} cells, not {}", gids.size(), count));
         }
         for (std::size_t index = 0; index < count; ++index) {
             if (gids[index] != 0) {
-                cells.set(corner + ivec2(index % width, index / width), gids[index]);
+                cells.set(corner + ivec2(index % size.x, index / size.x), gids[index]);
             }
         }
-    };
-    for (const Element chunk : data.children("chunk")) {
-        constexpr int lowest = std::numeric_limits<int>::min();
-        read(chunk, chunk, {whole(chunk, "x", 0, lowest), whole(chunk, "y", 0, lowest)});
-    }
-    if (!data.child("chunk") && (data.child("tile") || !trim(data.child_value()).empty())) {
-        read(data, layer, ivec2(0));
-    }
+    });
     return cells;
 }
 

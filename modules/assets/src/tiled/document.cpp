@@ -19,7 +19,7 @@ void set(Element element, std::string_view name, std::string_view value) {
 }
 
 Element child_named(Element parent, const char* name) {
-    return parent.child(name) ? parent.child(name) : parent.append_child(name);
+    return parent.child(name) ? parent.child(name) : parent.prepend_child(name);
 }
 
 /// A class's members carry no types in JSON, so theirs come from the syntax.

@@ -25,9 +25,15 @@ using Element = pugi::xml_node;
     return element.attribute(name).as_string(fallback);
 }
 
+[[nodiscard]] inline vec2 pair(Element element, const char* x, const char* y, vec2 fallback = vec2(0)) {
+    return {real(element, x, fallback.x), real(element, y, fallback.y)};
+}
+
 /// Adds an element's properties, replacing those of the same names.
 void read_properties(Element owner, Properties& properties, const std::string& prefix = {});
 
+/// Throws if the layers under `root` declare too many cells, before any is decoded.
+void check_cell_count(Element root);
 /// Decodes a layer's data, whole or in chunks.
 [[nodiscard]] Cells read_cells(Element layer);
 

@@ -1,9 +1,9 @@
 // Reads a map by the TMX Map Format reference.
 
-#include "model/references.hpp"
-#include "tiled/document.hpp"
+#include "tiled/images.hpp"
+#include "tiled/objects.hpp"
 
-#include <charconv>
+#include <set>
 
 namespace tessera {
 namespace tiled {
@@ -11,66 +11,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-vec2 pair(Element element, const char* x, const char* y, vec2 fallback = vec2(0)) {
-    return {real(element, x, fallback.x), real(element, y, fallback.y)};
-}
-
-/// Tiled 1.9 called it "class".
-std::string type_of(Element element, const std::string& fallback = {}) {
-    return text(element, "type", text(element, "class", fallback.c_str()).c_str());
-}
-
-std::vector<vec2> read_points(std::string_view list) {
-    std::vector<vec2> points;
-    for (std::string_view word = take_word(list); !word.empty(); word = take_word(list)) {
-        vec2& point = points.emplace_back();
-        const char* comma = std::from_chars(word.begin(), word.end(), point.x).ptr;
-        if (comma == word.end() || std::from_chars(comma + 1, word.end(), point.y).ec != std::errc()) {
-            throw Error(fmt::format("'{}' is not a point", excerpt(word)));
-        }
-    }
-    return points;
-}
-
-/// Changes only what the element states, so that the rest can come from a template.
-void read_object_into(Element element, MapObject& object) {
-    object.id = whole(element, "id");
-    object.name = text(element, "name", object.name.c_str());
-    object.type = type_of(element, object.type);
-    object.position = pair(element, "x", "y");
-    object.size = pair(element, "width", "height", object.size);
-    object.rotation = real(element, "rotation", object.rotation);
-    object.opacity = real(element, "opacity", object.opacity);
-    object.visible = element.attribute("visible").as_bool(object.visible);
-    object.gid = static_cast<Gid>(number(element, "gid", object.gid, 0, std::numeric_limits<Gid>::max()));
-    constexpr std::array shapes{"rectangle", "ellipse", "capsule", "point", "polygon", "polyline", "text"};
-    for (std::size_t index = 0; index < shapes.size(); ++index) {
-        if (const Element shape = element.child(shapes[index])) {
-            object.shape = static_cast<MapObject::Shape>(index);
-            object.points = read_points(shape.attribute("points").value());
-            object.text = shape.child_value();
-        }
-    }
-    object.shape = object.gid != 0 ? MapObject::Shape::tile : object.shape;
-    read_properties(element, object.properties);
-}
-
 std::optional<vec2> read_anchor(Element tileset) {
     const std::size_t index = choice(tileset, "objectalignment",
                                      {"unspecified", "topleft", "top", "topright", "left", "center", "right",
                                       "bottomleft", "bottom", "bottomright"});
     return index == 0 ? std::nullopt
                       : std::optional(vec2((index - 1) % 3, std::size_t{(index - 1) / 3}) / 2.0F);
-}
-
-void make_transparent(Image& image, const vec4& key) {
-    for (std::uint32_t y = 0; y < image.size.y; ++y) {
-        for (std::uint32_t x = 0; x < image.size.x; ++x) {
-            if (glm::distance(image.at({x, y}), key) < 0.001F) {
-                image.set({x, y}, vec4(0));
-            }
-        }
-    }
 }
 
 class Reader {
@@ -82,18 +28,36 @@ public:
         pugi::xml_document document;
         const Element root = load_document(document, path_, "map");
         read_header(root);
+        check_cell_count(root);
         for (const Element tileset : root.children("tileset")) {
             add_tileset(tileset, folder_, whole(tileset, "firstgid", 1, 1));
         }
         std::ranges::sort(map_.tilesets, {}, &Tileset::first_gid);
         map_.layers = read_layers(root, 0);
+        images_.decode();
         return std::move(map_);
     }
 
 private:
+    /// A few bytes can ask for another copy of a template, of a tile's properties or of a whole file.
+    void count_copy(std::uint64_t bytes) {
+        constexpr std::uint64_t max_mebibytes = 256;
+        copied_bytes_ += bytes;
+        if (copied_bytes_ > max_mebibytes << 20U) {
+            throw Error(fmt::format("its objects and repeated tilesets take more than the limit of {} MiB",
+                                    max_mebibytes));
+        }
+    }
+
     [[nodiscard]] fs::path find_file(const fs::path& folder, const std::string& name) const {
-        std::error_code missing; // reading the file reports that
-        return fs::weakly_canonical(finder_.require(folder, name), missing);
+        return real_path(finder_.require(folder, name));
+    }
+
+    [[nodiscard]] Element load_part(pugi::xml_document& document, const fs::path& path, const char* kind) {
+        constexpr std::uint64_t growth = 32; // from text to memory, at worst
+        const Element root = load_document(document, path, kind);
+        count_copy(parts_read_.insert(path).second ? 0 : growth * fs::file_size(path));
+        return root;
     }
 
     void read_header(Element root) {
@@ -116,36 +80,17 @@ private:
         read_properties(root, map_.properties);
     }
 
-    std::optional<std::uint32_t> add_image(Element image, const fs::path& folder) {
-        const std::string source = text(image, "source");
-        if (source.empty() && !image.child("data")) {
-            return std::nullopt;
-        }
-        const fs::path path = source.empty() ? fs::path() : find_file(folder, source);
-        const std::string key =
-            source.empty() ? std::to_string(map_.images.size()) : path.string() + text(image, "trans");
-        const auto [known, is_new] = images_.try_emplace(key, map_.images.size());
-        if (is_new) {
-            const std::string embedded = base64_decoded(image.child_value("data"));
-            map_.images.push_back(source.empty()
-                                      ? decode_image(std::as_bytes(std::span(embedded)), "an embedded image")
-                                      : load_image(path));
-            if (const auto transparent = color(image, "trans")) {
-                make_transparent(map_.images.back(), *transparent);
-            }
-        }
-        return known->second;
-    }
-
     /// The image decides how many tiles there are, as it does in Tiled.
-    void cut_tiles(Element element, std::uint32_t image, Tileset& tileset) const {
+    void cut_tiles(Element element, std::uint32_t image, Tileset& tileset) {
         constexpr std::uint32_t max_tiles = 1U << 20U;
         const uvec2 size(whole(element, "tilewidth", 1, 1), whole(element, "tileheight", 1, 1));
         const std::uint32_t margin = whole(element, "margin");
         const std::uint32_t spacing = whole(element, "spacing");
         const uvec2 count = (glm::max(map_.images[image].size, margin) - margin + spacing) / (size + spacing);
-        if (count.x * count.y > max_tiles) {
-            throw Error(fmt::format("tileset '{}' has more than {} tiles", tileset.name, max_tiles));
+        cut_tiles_ += count.x * count.y;
+        if (cut_tiles_ > max_tiles) {
+            throw Error(fmt::format("with '{}', its tilesets have more than the limit of {} tiles",
+                                    excerpt(tileset.name), max_tiles));
         }
         for (std::uint32_t id = 0; id < count.x * count.y; ++id) {
             tileset.tiles[id] = {image, margin + uvec2(id % count.x, id / count.x) * (size + spacing), size};
@@ -153,17 +98,21 @@ private:
     }
 
     void read_tile(Element element, const fs::path& folder, Tile& tile) {
-        if (const auto image = add_image(element.child("image"), folder)) {
+        if (const auto image = images_.add(element.child("image"), folder)) {
             const uvec2 size = map_.images[*image].size;
             tile.image = *image;
             tile.corner = glm::min(uvec2(whole(element, "x"), whole(element, "y")), size);
-            tile.size = glm::min(uvec2(pair(element, "width", "height", size)), size - tile.corner);
+            tile.size =
+                glm::min(uvec2(glm::max(pair(element, "width", "height", size), 0.0F)), size - tile.corner);
         }
         tile.type = type_of(element);
         read_properties(element, tile.properties);
         for (const Element frame : element.child("animation").children("frame")) {
             const uvec2 values(whole(frame, "tileid"), whole(frame, "duration"));
             tile.animation.push_back({values[0], values[1]});
+        }
+        if (constexpr std::size_t max_frames = 4096; tile.animation.size() > max_frames) {
+            throw Error(fmt::format("a tile's animation has more than the limit of {} frames", max_frames));
         }
         for (const Element shape : element.child("objectgroup").children("object")) {
             read_object_into(shape, tile.shapes.emplace_back());
@@ -177,7 +126,7 @@ private:
                         .fits_grid = choice(element, "tilerendersize", {"tile", "grid"}) == 1,
                         .keeps_aspect = choice(element, "fillmode", {"stretch", "preserve-aspect-fit"}) == 1};
         read_properties(element, tileset.properties);
-        if (const auto image = add_image(element.child("image"), folder)) {
+        if (const auto image = images_.add(element.child("image"), folder)) {
             cut_tiles(element, *image, tileset);
         }
         for (const Element tile : element.children("tile")) {
@@ -191,39 +140,33 @@ private:
             const fs::path path = find_file(folder, text(element, "source"));
             pugi::xml_document document;
             map_.tilesets.push_back(in_file(path, [&] {
-                return read_tileset(load_document(document, path, "tileset"), path.parent_path());
+                return read_tileset(load_part(document, path, "tileset"), path.parent_path());
             }));
             first_gids_[path] = first_gid;
         } else {
             map_.tilesets.push_back(read_tileset(element, folder));
         }
         map_.tilesets.back().first_gid = first_gid;
+        next_free_gid_ = std::max(next_free_gid_, first_gid + 1);
+        for (const auto& [id, tile] : map_.tilesets.back().tiles) {
+            next_free_gid_ = std::max(next_free_gid_, first_gid + id + 1);
+        }
     }
 
     /// A template numbers its tiles by a tileset of its own, which the map may not list.
     MapObject read_template(const fs::path& path) {
         pugi::xml_document document;
-        const Element root = load_document(document, path, "template");
+        const Element root = load_part(document, path, "template");
         MapObject object;
         read_object_into(root.child("object"), object);
         if (const Element tileset = root.child("tileset"); object.gid != 0) {
             const fs::path source = find_file(path.parent_path(), text(tileset, "source"));
             if (!first_gids_.contains(source)) {
-                add_tileset(tileset, path.parent_path(), next_free_gid());
+                add_tileset(tileset, path.parent_path(), next_free_gid_);
             }
             object.gid += first_gids_[source] - whole(tileset, "firstgid", 1, 1);
         }
         return object;
-    }
-
-    [[nodiscard]] Gid next_free_gid() const {
-        Gid next = 1;
-        for (const Tileset& tileset : map_.tilesets) {
-            for (const auto& [id, tile] : tileset.tiles) {
-                next = std::max(next, tileset.first_gid + id + 1);
-            }
-        }
-        return next;
     }
 
     MapObject read_object(Element element) {
@@ -244,6 +187,7 @@ private:
             map_.warnings.push_back(fmt::format("{}: object {} shows tile {}, which no tileset has",
                                                 path_.string(), object.id, object.gid & gid_number));
         }
+        count_copy(bytes_of(object));
         return object;
     }
 
@@ -259,7 +203,7 @@ private:
                                          [](const MapObject& object) { return object.position.y; });
             }
         } else if (layer.kind == MapLayer::Kind::image) {
-            layer.image = add_image(element.child("image"), folder_);
+            layer.image = images_.add(element.child("image"), folder_);
             layer.offset =
                 element.attribute("offsetx") ? layer.offset : pair(element, "x", "y"); // before Tiled 0.15
             layer.repeat_x = element.attribute("repeatx").as_bool();
@@ -302,7 +246,11 @@ private:
     fs::path folder_;
     Finder finder_;
     TileMapData map_;
-    std::map<std::string, std::uint32_t> images_;
+    Images images_{finder_, map_.images};
+    Gid next_free_gid_ = 1;
+    std::uint32_t cut_tiles_ = 0;
+    std::uint64_t copied_bytes_ = 0;
+    std::set<fs::path> parts_read_;
     std::map<fs::path, Gid> first_gids_; ///< of external tilesets
     std::map<std::string, MapObject> templates_;
 };

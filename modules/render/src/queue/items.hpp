@@ -21,8 +21,8 @@ template <typename Points>
 /// Member by member, because a wider load of what the caller has just stored would stall.
 inline void set_quad(shader::Item& item, const Quad& quad) {
     std::memcpy(item.corners, quad.corners.data(), sizeof item.corners);
-    const auto source = std::bit_cast<std::uint64_t>(quad.source);
-    item.words = {source, source >> 32U, std::bit_cast<std::uint32_t>(quad.color)};
+    std::memcpy(static_cast<void*>(&item.words), &quad.source, sizeof quad.source);
+    item.words.z = std::bit_cast<std::uint32_t>(quad.color);
 }
 
 struct FinishedItem {

@@ -17,10 +17,18 @@ std::uint32_t size_of(const auto& list) {
     return static_cast<std::uint32_t>(list.size());
 }
 
-[[gnu::always_inline]] inline std::uint32_t add_paint(Recording& recording, const Paint& paint) {
+Recording::RecentPaint& recent_like(Recording& recording, const Paint& paint) {
     const std::uint32_t hash = paint.texture.index + 61 * static_cast<std::uint32_t>(paint.blend.mode);
-    Recording::RecentPaint& recent = recording.recent_paints[hash % recording.recent_paints.size()];
-    if (recent.paint != paint || recent.visit != recording.visit) {
+    return recording.recent_paints[hash % recording.recent_paints.size()];
+}
+
+bool holds(const Recording& recording, const Recording::RecentPaint& recent, const Paint& paint) {
+    return recent.paint == paint && recent.visit == recording.visit;
+}
+
+std::uint32_t add_paint(Recording& recording, const Paint& paint) {
+    Recording::RecentPaint& recent = recent_like(recording, paint);
+    if (!holds(recording, recent, paint)) {
         recent = {paint, size_of(recording.paints), recording.visit};
         recording.paints.push_back({paint, recording.open_groups.back()});
     }
@@ -70,6 +78,25 @@ bool extend_last(Recording& recording, std::uint32_t count, Blend blend, float g
     }
     last->count += count;
     return true;
+}
+
+void add_item(Recording& recording, const Quad& quad, std::uint32_t paint) {
+    constexpr std::size_t bytes_ahead = 2048;
+    shader::Item& item = recording.items.emplace_back();
+    // Other cores read the list last frame, and taking a cache line back from them is slow.
+    __builtin_prefetch(reinterpret_cast<const char*>(&item) + bytes_ahead, 1);
+    render::set_quad(item, quad);
+    item.paint = paint;
+    recording.vertex_count += 4;
+}
+
+[[gnu::noinline]] void add_unusual(Recording& recording, const Quad& quad, const Paint& paint,
+                                   float global_z) {
+    if (!extend_last(recording, 1, paint.blend, global_z)) {
+        add_command(recording,
+                    {.order = {global_z}, .first = size_of(recording.items), .blend = paint.blend});
+    }
+    add_item(recording, quad, add_paint(recording, paint));
 }
 
 template <typename Index>
@@ -145,17 +172,16 @@ void RenderQueue::clear(Color background) {
     enter_group(all);
 }
 
-void RenderQueue::add(const Quad& quad, const Paint& paint, float global_z) {
+[[gnu::flatten]] void RenderQueue::add(const Quad& quad, const Paint& paint, float global_z) {
     Recording& all = *recording_;
-    if (!extend_last(all, 1, paint.blend, global_z)) {
-        add_command(all, {.order = {global_z}, .first = size_of(all.items), .blend = paint.blend});
+    // Most quads are like the last, and need no call, for which registers would have to be saved.
+    const Recording::RecentPaint& recent = recent_like(all, paint);
+    if (holds(all, recent, paint) && all.items.size() != all.items.capacity() &&
+        extend_last(all, 1, paint.blend, global_z)) {
+        add_item(all, quad, recent.index);
+    } else {
+        add_unusual(all, quad, paint, global_z);
     }
-    shader::Item& item = all.items.emplace_back();
-    // Other cores read the list last frame, and taking a cache line back from them is slow.
-    __builtin_prefetch(reinterpret_cast<const char*>(&item) + 2048, 1);
-    render::set_quad(item, quad);
-    item.paint = add_paint(all, paint);
-    all.vertex_count += 4;
 }
 
 void RenderQueue::add(const TrianglesCommand& command) {

@@ -108,8 +108,7 @@ private:
     };
 
     GroupId push(GroupCommand group);
-    /// Moves a quad to the screen, and gives it the colour at the state's opacity.
-    void place(Quad& quad, Color color) const;
+    void add_sprite(const SpriteFrame& frame, const Rect& area, const SpriteStyle& style, bool is_held);
     void add_on_screen(const Quad& quad, Handle<Texture> texture, Blend blend);
     void add_piece(const SpriteFrame& frame, TexelRect source, vec2 from, vec2 to, Color tint);
     void add_slices(const SpriteFrame& frame, vec2 from, vec2 to, const SpriteStyle& style);
