@@ -35,14 +35,17 @@ add_library(tessera::tessera ALIAS tessera)
 target_include_directories(tessera INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(tessera INTERFACE tessera::scene tessera::draw2d tessera::terrain)
 
+# A project that fetches Tessera gets the libraries, and builds only those that it links.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)
+    return()
+endif()
+
 add_subdirectory(apps/tessera)
 add_subdirectory(apps/sandbox)
 add_subdirectory(apps/viewer)
 if(TESSERA_BUILD_TESTS)
     add_subdirectory(bench)
-endif()
-
-if(TESSERA_BUILD_TESTS)
     add_subdirectory(examples)
     add_subdirectory(tests)
 endif()

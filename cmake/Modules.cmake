@@ -7,13 +7,30 @@ function(tessera_set_standards target)
         -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
         # Descriptor structs are meant to be filled in part.
         -Wno-missing-field-initializers)
-    target_link_libraries(${target} PRIVATE fmt::fmt)
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
 endfunction()
 
 # Makes the target's code report the branches that it takes.
 function(tessera_guide_fuzzer target)
     target_compile_options(${target} PRIVATE -fsanitize-coverage=trace-pc)
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:tessera_coverage>)
+endfunction()
+
+# Notes the files behind another project's library, which an installed Tessera finds by their names.
+function(tessera_note_dependency library)
+    if(IS_ABSOLUTE ${library})
+        set_property(GLOBAL APPEND PROPERTY TESSERA_DEPENDENCIES ${library})
+    elseif(TARGET ${library})
+        get_target_property(type ${library} TYPE)
+        if(NOT type STREQUAL INTERFACE_LIBRARY)
+            get_target_property(file ${library} LOCATION)
+            tessera_note_dependency(${file})
+        endif()
+        get_property(others TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+        foreach(other IN LISTS others)
+            tessera_note_dependency(${other})
+        endforeach()
+    endif()
 endfunction()
 
 # Defines tessera::<name> from the calling folder. A module sees only the headers of the modules that it
@@ -27,7 +44,17 @@ function(tessera_add_module name)
     target_include_directories(${target}
         PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
         PRIVATE src)
-    target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+    foreach(scope PUBLIC PRIVATE)
+        foreach(library IN LISTS arg_${scope})
+            if(NOT library MATCHES ^tessera::)
+                tessera_note_dependency(${library})
+                set(library $<BUILD_INTERFACE:${library}>)
+            endif()
+            target_link_libraries(${target} ${scope} ${library})
+        endforeach()
+    endforeach()
+    tessera_note_dependency(fmt::fmt)
+    target_link_libraries(${target} INTERFACE $<INSTALL_INTERFACE:tessera::dependencies>)
     tessera_set_standards(${target})
     if(TESSERA_SANITIZE STREQUAL address)
         tessera_guide_fuzzer(${target})

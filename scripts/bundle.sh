@@ -26,7 +26,12 @@ declare -A sources
 for binary in "${libraries[@]}" "$@"; do
     name=${binary##*/}
     case $name in
-    *.so | *.so.*) sources[lib/$name]=$binary ;;
+    # Apart, so that a program from a newer compiler can keep its own.
+    libstdc++.so* | libgcc_s.so*) sources[lib/runtime/$name]=$binary ;;
+    *.so | *.so.*)
+        soname=$(patchelf --print-soname "$binary" 2>/dev/null) || true
+        sources[lib/${soname:-$name}]=$binary
+        ;;
     *) sources[bin/$name]=$binary ;;
     esac
 done
@@ -34,6 +39,7 @@ done
 for path in "${!sources[@]}"; do
     install -D "${sources[$path]}" "$destination/$path"
     strip --strip-unneeded "$destination/$path"
+    [[ $path != lib/runtime/* ]] || continue
     # RPATH rather than RUNPATH, as it also serves the libraries that a GPU driver opens.
-    patchelf --force-rpath --set-rpath "\$ORIGIN/../lib" "$destination/$path"
+    patchelf --force-rpath --set-rpath "\$ORIGIN/../lib:\$ORIGIN/../lib/runtime" "$destination/$path"
 done

@@ -6,6 +6,7 @@ micromamba_release=https://github.com/mamba-org/micromamba-releases/releases/dow
 
 export CONDA_PREFIX=$root/.env/build
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CCACHE_BASEDIR=$root # other checkouts then share the cache
 system_path=$PATH
 export PATH=$CONDA_PREFIX/bin:$PATH
 

@@ -8,7 +8,7 @@ tessera_add_module(app
         src/app.cpp src/arguments.cpp src/cameras.cpp src/compositor.cpp src/input.cpp src/keys.cpp
         src/loop.cpp src/picture.cpp src/reloader.cpp src/script.cpp src/ui.cpp src/window.cpp
     PUBLIC tessera::draw2d tessera::scene imgui::imgui
-    PRIVATE glfw $<BUILD_INTERFACE:CLI11::CLI11>)
+    PRIVATE glfw CLI11::CLI11)
 target_include_directories(tessera_app PRIVATE shaders)
 target_compile_definitions(tessera_app PRIVATE GLFW_INCLUDE_NONE)
 set_source_files_properties(src/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -19,7 +19,7 @@ tessera_add_module(render
         src/resources/free_ranges.cpp src/resources/quads.cpp
         src/views/camera.cpp src/views/light_grid.cpp src/views/shadow_views.cpp src/views/view.cpp
     PUBLIC tessera::assets tessera::graph
-    PRIVATE Threads::Threads $<BUILD_INTERFACE:${TESSERA_SHADERC}> $<INSTALL_INTERFACE:tessera::shaderc>)
+    PRIVATE Threads::Threads ${TESSERA_SHADERC})
 target_include_directories(tessera_render PRIVATE shaders)
 
 tessera_compile_shaders(tessera_render ${CMAKE_CURRENT_SOURCE_DIR}/shaders SHADERS

@@ -7,7 +7,8 @@ set(app ${PROJECT_SOURCE_DIR}/modules/app/src)
 set(cli ${PROJECT_SOURCE_DIR}/apps/tessera)
 if(TESSERA_SANITIZE)
     set(borrowed ${app}/keys.cpp ${app}/script.cpp
-        ${cli}/batch/jobs_file.cpp ${cli}/option_table.cpp ${cli}/outputs.cpp ${cli}/values.cpp)
+        ${cli}/batch/jobs_file.cpp ${cli}/option_table.cpp ${cli}/outputs.cpp ${cli}/values.cpp ${cli}/writer.cpp
+        ${PROJECT_SOURCE_DIR}/modules/render/src/views/camera.cpp)
     set_source_files_properties(${borrowed} PROPERTIES
         COMPILE_OPTIONS "-O0;-ffunction-sections;-fsanitize-coverage=trace-pc")
 endif()

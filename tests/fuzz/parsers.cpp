@@ -47,7 +47,7 @@ void parse_chunk(const fs::path& path) {
     constexpr std::array<voxel::BlockId, 3> ids{0, 1, 2};
     std::vector<std::int32_t> payload{1, 2, 3};
     for (const std::byte byte : file.bytes()) {
-        payload.push_back(std::to_integer<int>(byte) % 3 * 0x10001 + (byte == std::byte{255} ? 3 : 0));
+        payload.push_back(std::to_integer<int>(byte) % 3 * 0x10001 + (byte == std::byte{0xAB} ? 3 : 0));
     }
     payload.resize(3 + voxel::chunk_side * voxel::chunk_side * voxel::chunk_side / 2);
     std::vector<std::byte> frame(ZSTD_compressBound(std::span(payload).size_bytes()));
