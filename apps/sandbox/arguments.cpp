@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include "game.hpp"
+#include "interruption.hpp"
 #include "options.hpp"
 #include "values.hpp"
 
@@ -72,13 +73,20 @@ int run(int argc, char** argv) {
         desc.size = size.value_or(has_room ? desc.size : desc.size / 2U);
         try {
             App app(std::move(desc));
+            defer_interruptions(); // so that Ctrl-C saves the last edits too
+            app.add_system(Stage::input, [&] {
+                if (interruption() != 0) {
+                    app.quit();
+                }
+            });
             sandbox::Game(app, options).play();
         } catch (const NoDisplay&) {
             throw Error(
                 "there is no display to open a window on; --headless --screenshot OUT.png needs none");
         }
     });
-    return parse_and_run(command, argc, argv);
+    const int usage = parse_and_run(command, argc, argv);
+    return usage != 0 ? usage : interruption();
 }
 
 } // namespace tessera::cli

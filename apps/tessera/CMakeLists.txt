@@ -3,13 +3,13 @@ find_package(nlohmann_json CONFIG REQUIRED)
 
 # What the command shares with its viewer, main() included. Each program defines cli::run().
 add_library(tessera_cli_shared OBJECT
-    main.cpp map_staging.cpp option_table.cpp options.cpp showcase.cpp staging.cpp values.cpp)
+    interruption.cpp main.cpp map_staging.cpp option_table.cpp options.cpp showcase.cpp staging.cpp values.cpp)
 target_include_directories(tessera_cli_shared PUBLIC .)
 target_link_libraries(tessera_cli_shared PUBLIC tessera::tessera CLI11::CLI11)
 tessera_set_standards(tessera_cli_shared)
 
 add_executable(tessera_cli
-    arguments.cpp info.cpp interruption.cpp map.cpp outputs.cpp render.cpp runner.cpp studio.cpp timing.cpp
+    arguments.cpp info.cpp map.cpp outputs.cpp render.cpp runner.cpp studio.cpp timing.cpp
     writer.cpp
     batch/batch.cpp batch/jobs_file.cpp batch/plan.cpp batch/reporter.cpp batch/thumbnails.cpp)
 set_target_properties(tessera_cli PROPERTIES OUTPUT_NAME tessera)

@@ -144,6 +144,15 @@ std::pair<std::uint64_t, std::uint64_t> FrameDriver::load_of(const Frame& frame)
             frame.packet.draws.size() + (frame.instances != nullptr ? frame.instances->size() : 0)};
 }
 
+void FrameDriver::leave_headroom(const Target::Impl& target) {
+    const std::uint64_t pixels = std::uint64_t{target.desc.size.x} * target.desc.size.y;
+    const std::uint64_t clusters = std::min<std::uint64_t>(store->geometries.live_words() / 256, 1U << 19U);
+    capacities.expect(List::slots, clusters);
+    capacities.expect(List::shadow_slots, clusters);
+    capacities.expect(List::queued_triangles, pixels / 8);
+    capacities.expect(List::layers, pixels * 2 / 3);
+}
+
 bool FrameDriver::has_grown(const Target::Impl& target, const Frame& frame) const {
     const auto grew = [](std::uint64_t now, std::uint64_t before) { return now > before + before / 4; };
     const auto [words, instances] = load_of(frame);
@@ -156,6 +165,9 @@ void FrameDriver::draw(Target::Impl& target, const Frame& frame, std::uint32_t d
     check(target, frame.settings);
     target.refinement_step = 0;
     target.shows_progress = target.timed = false;
+    if (!wait) {
+        leave_headroom(target);
+    }
     wait = wait || has_grown(target, frame);
     wait = !settle_earlier(wait) || wait;
 

@@ -54,6 +54,9 @@ private:
     bool submit_step(Target::Impl& target, const Frame& frame, const RefineOptions& options);
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> load_of(const Frame& frame) const;
     /// Whether the frame is so much larger than the last that fitted that it may not.
+    /// For frames that are not waited for, and so cannot be redone: room for the camera to turn from the sky
+    /// to a sea or a forest.
+    void leave_headroom(const Target::Impl& target);
     [[nodiscard]] bool has_grown(const Target::Impl& target, const Frame& frame) const;
 
     std::deque<CounterReport> unsettled_;

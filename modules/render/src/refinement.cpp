@@ -64,6 +64,7 @@ bool FrameDriver::submit_step(Target::Impl& target, const Frame& frame, const Re
 
 Refinement FrameDriver::refine(Target::Impl& target, const Frame& frame, const RefineOptions& options) {
     check(target, frame.settings);
+    leave_headroom(target);
     target.time += frame.packet.time_step;
     confirm(target);
     if (target.refinement_step > frame.settings.samples.value_or(samples_in_a_still)) {

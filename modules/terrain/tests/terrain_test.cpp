@@ -248,6 +248,15 @@ TEST_F(Terrains, NeverOpenAHoleWhileTheCameraMoves) {
     EXPECT_GT(terrain.stats().missing_columns, 0);
 }
 
+TEST_F(Terrains, AreWholeWhenTheCameraTurnsFromTheSkyToASea) {
+    add_unlit_terrain().world().fill({{-30, 0, -30}, {30, 1, 30}}, water);
+    target = make_target(uvec2(400));
+    aim({0.3, 9, 0.1}, {0.3, 99, 0.1});
+    EXPECT_EQ(count_covered(picture()) + count_covered(next_frame()), 0);
+    aim({0.3, 9, 0.1}, {0.3, 0, 0.1});
+    EXPECT_NEAR(average(next_frame()).r, 0.48, 0.03);
+}
+
 TEST_F(Terrains, FollowTheirEntitysTransform) {
     Terrain& terrain = add_unlit_terrain();
     terrain.world().set({4000, -1, 0}, clay);
