@@ -94,10 +94,7 @@ void time_columns(const World& world) {
 
 void time_meshing(Bench& /*bench*/) {
     const World world(landscape().world);
-    std::vector<std::uint8_t> is_opaque;
-    for (BlockId id = 0; id < world.blocks().size(); ++id) {
-        is_opaque.push_back(world.blocks().traits(id).opaque() ? 1 : 0);
-    }
+    const std::vector<std::uint8_t> is_opaque = world.blocks().opaque_flags();
     // Three kinds of block, and slopes that give as many quads for its area as binary-greedy-meshing's
     // sample.
     const auto hills = [](ivec3 at) {

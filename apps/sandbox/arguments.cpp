@@ -12,7 +12,7 @@ namespace {
 
 using Text = const std::string&;
 
-std::uint64_t parse_seed(std::string_view text) {
+std::uint64_t parse_seed(Text text) {
     std::uint64_t seed = 0;
     const char* end = text.data() + text.size();
     if (const auto result = std::from_chars(text.data(), end, seed);

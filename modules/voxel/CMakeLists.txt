@@ -23,4 +23,4 @@ tessera_add_tests(voxel NO_GPU TOO_SLOW *WhenKilledAtAnyMoment:*EqualsAFullRebui
     SOURCES
         tests/chunk_test.cpp tests/greedy_test.cpp tests/landscape_test.cpp tests/mesher_test.cpp
         tests/storage_test.cpp tests/world_test.cpp
-    LIBRARIES tessera::voxel hwy::hwy)
+    LIBRARIES tessera::voxel hwy::hwy zstd::libzstd_shared)

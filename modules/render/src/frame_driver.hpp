@@ -53,10 +53,10 @@ private:
     /// Submits the next step of a refinement, unless a shader misses the deadline.
     bool submit_step(Target::Impl& target, const Frame& frame, const RefineOptions& options);
     [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> load_of(const Frame& frame) const;
-    /// Whether the frame is so much larger than the last that fitted that it may not.
     /// For frames that are not waited for, and so cannot be redone: room for the camera to turn from the sky
     /// to a sea or a forest.
     void leave_headroom(const Target::Impl& target);
+    /// Whether the frame is so much larger than the last that fitted that it may not.
     [[nodiscard]] bool has_grown(const Target::Impl& target, const Frame& frame) const;
 
     std::deque<CounterReport> unsettled_;

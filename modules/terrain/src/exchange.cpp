@@ -71,17 +71,13 @@ void export_glb(const World& world, const Box& box, const std::filesystem::path&
         }
     });
     const BlockRegistry& registry = world.blocks();
-    std::vector<std::uint8_t> is_opaque(max_blocks);
-    for (BlockId id = 0; id < registry.size(); ++id) {
-        is_opaque[id] = registry.traits(id).opaque() ? 1 : 0;
-    }
     const auto part_of = [&](BlockId id, Face face) {
         return part_number(layer_of(registry.traits(id)), registry.traits(id).textures[index_of(face)]);
     };
 
     constexpr std::array modes{AlphaMode::opaque, AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend};
     std::vector<TexturedMesh> parts;
-    for (auto& [number, mesh] : mesher.build(is_opaque, part_of)) {
+    for (auto& [number, mesh] : mesher.build(registry.opaque_flags(), part_of)) {
         const std::string& name = registry.texture_names()[number / layer_count];
         parts.push_back({name, std::move(mesh), terrain::texture_or_marker(name, textures, log_to_stderr),
                          modes[number % layer_count],

@@ -53,6 +53,17 @@ BlockId BlockRegistry::add(const Block& block) {
     return id;
 }
 
+BlockId BlockRegistry::find_or_add(const Block& block) {
+    const std::optional<BlockId> known = find(block.name);
+    return known ? *known : add(block);
+}
+
+std::vector<std::uint8_t> BlockRegistry::opaque_flags() const {
+    std::vector<std::uint8_t> flags(traits_.size());
+    std::ranges::transform(traits_, flags.begin(), &BlockTraits::opaque);
+    return flags;
+}
+
 std::uint16_t BlockRegistry::number_texture(const std::string& name) {
     const auto index =
         static_cast<std::size_t>(std::ranges::find(texture_names_, name) - texture_names_.begin());

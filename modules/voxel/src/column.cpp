@@ -22,7 +22,8 @@ RowSurvey survey(const BlockChunk::Row& row, const BlockRegistry& registry) {
             throw Error(fmt::format("a chunk holds block {}, which is in no registry", block));
         }
         const int first = x;
-        while (++x < chunk_side && row[x] == block) {
+        while (x < chunk_side && row[x] == block) {
+            ++x;
         }
         const auto run = static_cast<std::uint32_t>((std::uint64_t{1} << x) - (std::uint64_t{1} << first));
         const BlockTraits& traits = registry.traits(block);

@@ -41,8 +41,9 @@ double free_distance(const World& world, const Bounds& box, int axis, double wan
     const int step = wanted > 0 ? 1 : -1;
     const double front = wanted > 0 ? box.max[axis] : box.min[axis];
     Box layer = cells_in(box);
-    for (double wall = wanted > 0 ? std::ceil(front - skin) : std::floor(front + skin);
-         (wall - front) * step < wanted * step; wall += step) {
+    const double first_wall = wanted > 0 ? std::ceil(front - skin) : std::floor(front + skin);
+    for (int passed = 0; (first_wall + passed - front) * step < wanted * step; passed += step) {
+        const double wall = first_wall + passed;
         layer.min[axis] = cell_at(dvec3(wall + 0.5 * step))[axis];
         layer.max[axis] = layer.min[axis] + 1;
         if (any_solid(world, layer)) {

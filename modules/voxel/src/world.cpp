@@ -111,10 +111,7 @@ struct World::Impl {
         if (unsaved.chunks.empty() && unsaved.properties.empty()) {
             return;
         }
-        std::vector<Block> blocks;
-        for (BlockId id = 0; id < desc.blocks.size(); ++id) {
-            blocks.push_back(desc.blocks[id]);
-        }
+        const std::vector<Block> blocks = desc.blocks.all();
         lock.unlock();
         edits.save(unsaved, blocks);
     }
@@ -167,8 +164,7 @@ const BlockRegistry& World::blocks() const {
 
 BlockId World::find_or_add(const Block& block) {
     const std::scoped_lock lock(impl_->mutex);
-    const std::optional<BlockId> known = blocks().find(block.name);
-    return known ? *known : impl_->desc.blocks.add(block);
+    return impl_->desc.blocks.find_or_add(block);
 }
 
 std::uint64_t World::seed() const {

@@ -32,6 +32,7 @@ constexpr std::array<ColumnKey, 7> some_columns{
 
 std::vector<std::uint64_t> fingerprints(const World& world) {
     std::vector<std::uint64_t> sums;
+    sums.reserve(some_columns.size());
     for (const ColumnKey& key : some_columns) {
         sums.push_back(fingerprint(world.neighborhood(key).middle()));
     }

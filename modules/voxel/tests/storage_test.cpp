@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include <csignal>
 #include <thread>
@@ -93,6 +94,31 @@ TEST_F(SavedWorlds, OpenWithTheirEditsSeedAndProperties) {
     EXPECT_EQ(world.property("player's \"name\"; --"), "'); DROP TABLE chunks; --");
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
     EXPECT_THAT(messages, testing::IsEmpty());
+}
+
+TEST_F(SavedWorlds, OfFormatVersionOneOpenAsTheManualDescribesThem) {
+    std::vector<std::uint16_t> payload(6 + 32 * 32 * 32);
+    std::ranges::copy(std::array<std::uint16_t, 6>{0xFFFF, 0xFFFF, 2, 0, 3, 0},
+                      payload.begin()); // chunk (-1, 2, 3)
+    payload[6 + (4 * 32 + 5) * 32 + 6] = 1;
+    std::vector<std::byte> frame(1024);
+    frame.resize(ZSTD_compress(frame.data(), frame.size(), payload.data(), 2 * payload.size(), 1));
+    {
+        Database database(path);
+        for (const char* sql :
+             {"PRAGMA application_id = 0x54535657", "PRAGMA user_version = 1",
+              "CREATE TABLE world AS SELECT -2 AS seed, 'flat' AS generator, 1 AS generator_version",
+              "CREATE TABLE blocks (id, name, look, light, solid, clear)",
+              "INSERT INTO blocks VALUES (0, 'air', 2, 0, 0, 1), (1, 'lamp', 0, 15, 1, 0)",
+              "CREATE TABLE properties AS SELECT 'hour' AS name, '7' AS value"}) {
+            database.run(sql);
+        }
+        database.run("CREATE TABLE chunks AS SELECT -1 AS x, 2 AS y, 3 AS z, ? AS data", {std::span(frame)});
+    }
+    const World world(desc());
+    EXPECT_EQ(world.get({-32 + 6, 64 + 4, 96 + 5}), lamp);
+    EXPECT_EQ(world.seed(), UINT64_MAX - 1);
+    EXPECT_EQ(world.property("hour"), "7");
 }
 
 TEST_F(SavedWorlds, KnowBlocksByNameAndKeepThoseThatTheGameLacks) {

@@ -89,7 +89,8 @@ VoxData read_chunks(Reader file) {
         if (id == "SIZE") {
             size = glm::clamp(chunk.read<ivec3>(), 0, 1 << 16);
         } else if (id == "XYZI") {
-            if (!size || (voxel_count += own_bytes / 4) > max_voxels) {
+            voxel_count += own_bytes / 4;
+            if (!size || voxel_count > max_voxels) {
                 throw Error(size ? fmt::format("it has more than {} voxels", max_voxels)
                                  : "a model has no size");
             }

@@ -3,11 +3,6 @@
 namespace tessera::voxel {
 namespace {
 
-BlockId find_or_add(BlockRegistry& blocks, const Block& block) {
-    const std::optional<BlockId> known = blocks.find(block.name);
-    return known ? *known : blocks.add(block);
-}
-
 Block turf(const std::string& name) {
     return {name, {.all = name + "_side", .top = name, .bottom = "dirt"}};
 }
@@ -94,32 +89,32 @@ void lay_ground(ColumnDraft& draft, const SiteGrid& sites, const Palette& palett
 } // namespace
 
 Palette::Palette(BlockRegistry& blocks)
-    : bedrock(find_or_add(blocks, {"bedrock"})),
-      stone(find_or_add(blocks, {"stone"})),
-      dirt(find_or_add(blocks, {"dirt"})),
-      grass(find_or_add(blocks, turf("grass"))),
-      dry_grass(find_or_add(blocks, turf("dry_grass"))),
-      dark_grass(find_or_add(blocks, turf("dark_grass"))),
-      sand(find_or_add(blocks, {"sand"})),
-      sandstone(find_or_add(blocks, {"sandstone"})),
-      gravel(find_or_add(blocks, {"gravel"})),
-      snow(find_or_add(blocks, {"snow"})),
-      water(find_or_add(blocks, {.name = "water", .look = Look::transparent, .solid = false})),
-      log(find_or_add(blocks, trunk("log", "log_end"))),
-      birch_log(find_or_add(blocks, trunk("birch_log", "log_end"))),
-      leaves(find_or_add(blocks, {.name = "leaves", .look = Look::cut_out})),
-      birch_leaves(find_or_add(blocks, {.name = "birch_leaves", .look = Look::cut_out})),
-      needles(find_or_add(blocks, {.name = "needles", .look = Look::cut_out})),
-      cactus(find_or_add(blocks, {"cactus"})),
-      lava(find_or_add(blocks, {.name = "lava", .light = 14})),
-      crystal(find_or_add(blocks, {.name = "crystal", .light = 12})) {}
+    : bedrock(blocks.find_or_add({"bedrock"})),
+      stone(blocks.find_or_add({"stone"})),
+      dirt(blocks.find_or_add({"dirt"})),
+      grass(blocks.find_or_add(turf("grass"))),
+      dry_grass(blocks.find_or_add(turf("dry_grass"))),
+      dark_grass(blocks.find_or_add(turf("dark_grass"))),
+      sand(blocks.find_or_add({"sand"})),
+      sandstone(blocks.find_or_add({"sandstone"})),
+      gravel(blocks.find_or_add({"gravel"})),
+      snow(blocks.find_or_add({"snow"})),
+      water(blocks.find_or_add({.name = "water", .look = Look::transparent, .solid = false})),
+      log(blocks.find_or_add(trunk("log", "log_end"))),
+      birch_log(blocks.find_or_add(trunk("birch_log", "log_end"))),
+      leaves(blocks.find_or_add({.name = "leaves", .look = Look::cut_out})),
+      birch_leaves(blocks.find_or_add({.name = "birch_leaves", .look = Look::cut_out})),
+      needles(blocks.find_or_add({.name = "needles", .look = Look::cut_out})),
+      cactus(blocks.find_or_add({"cactus"})),
+      lava(blocks.find_or_add({.name = "lava", .light = 14})),
+      crystal(blocks.find_or_add({.name = "crystal", .light = 12})) {}
 
 Generator make_landscape(BlockRegistry& blocks) {
     const Palette palette(blocks);
     for (const Block& block : {Block{"planks"}, Block{"bricks"}, Block{"cobbles"},
                                Block{.name = "glass", .look = Look::transparent, .clear = true},
                                Block{.name = "lamp", .light = max_light}}) {
-        find_or_add(blocks, block);
+        blocks.find_or_add(block);
     }
     return {"landscape", 1, [palette](ColumnDraft& draft) {
                 const SiteGrid sites(draft);

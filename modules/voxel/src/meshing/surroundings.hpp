@@ -11,8 +11,9 @@ public:
     Surroundings(const Neighborhood& columns, int index) : columns_(columns), index_(index) {
         for_each_cell(steps, [&](ivec3 step) {
             const std::vector<SharedChunk>& chunks = columns.at({step.x, step.z}).chunks();
-            const auto place = static_cast<std::size_t>(index + step.y);
-            chunks_[place_of(step)] = place < chunks.size() ? chunks[place].get() : &beyond_;
+            const int place = index + step.y;
+            chunks_[place_of(step)] =
+                place >= 0 && place < std::ssize(chunks) ? chunks[place].get() : &beyond_;
         });
     }
     Surroundings(const Surroundings&) = delete;

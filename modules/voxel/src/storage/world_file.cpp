@@ -87,9 +87,7 @@ void WorldFile::read_blocks(BlockRegistry& registry) {
                           !within(2, static_cast<int>(Look::transparent)) || !within(3, max_light)) {
                           refuse(fmt::format("block {} of the world's table is damaged", ids_.size()));
                       }
-                      const std::optional<BlockId> known = registry.find(name);
-                      ids_.push_back(known ? *known
-                                           : registry.add({.name = name,
+                      ids_.push_back(registry.find_or_add({.name = name,
                                                            .look = static_cast<Look>(row.number(2)),
                                                            .light = static_cast<std::uint8_t>(row.number(3)),
                                                            .solid = row.number(4) != 0,
@@ -138,10 +136,10 @@ void WorldFile::write(const Unsaved& unsaved, std::span<const Block> blocks) {
     // Only this function changes `ids_`, and saves never overlap, so compressing needs no lock.
     std::vector<BlockId> ids = ids_;
     std::vector<BlockId> file_ids;
-    for (BlockId id = 0; id < blocks.size(); ++id) {
+    for (std::size_t id = 0; id < blocks.size(); ++id) {
         file_ids.push_back(static_cast<BlockId>(std::ranges::find(ids, id) - ids.begin()));
         if (file_ids.back() == ids.size()) {
-            ids.push_back(id);
+            ids.push_back(static_cast<BlockId>(id));
         }
     }
     std::map<ChunkKey, std::vector<std::byte>> encoded;

@@ -60,6 +60,8 @@ public:
 
     /// Throws if the name is taken or a limit is passed.
     BlockId add(const Block& block);
+    /// Gives the id of the block of that name if there is one.
+    BlockId find_or_add(const Block& block);
 
     [[nodiscard]] std::optional<BlockId> find(std::string_view name) const;
     /// These throw if there is no such block.
@@ -67,6 +69,9 @@ public:
     [[nodiscard]] const Block& operator[](BlockId id) const;
 
     [[nodiscard]] std::size_t size() const { return blocks_.size(); }
+    [[nodiscard]] const std::vector<Block>& all() const { return blocks_; }
+    /// For find_occupancy().
+    [[nodiscard]] std::vector<std::uint8_t> opaque_flags() const;
     [[nodiscard]] std::span<const std::string> texture_names() const { return texture_names_; }
     /// Other threads may call this while one adds blocks. `id` must be below max_blocks.
     [[nodiscard]] const BlockTraits& traits(BlockId id) const { return traits_[id]; }
