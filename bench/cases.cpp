@@ -26,6 +26,7 @@ Arguments on_device(const Options& options, Arguments arguments) {
 Cases voxels() {
     return {{"Voxels: meshing", {bench_side(ours, time_meshing)}},
             {"Voxels: view", {bench_side(ours, time_voxel_views)}},
+            {"Voxels: inside a cave", {bench_side(ours, time_voxel_cave)}},
             {"Voxels: flight", {bench_side(ours, time_voxel_flight)}},
             {"Voxels: edit", {bench_side(ours, time_voxel_edits)}}};
 }

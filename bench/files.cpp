@@ -39,18 +39,16 @@ struct FileScene {
 void through_library(Bench& bench, const FileScene& scene) {
     const FrameFunction change = bench.set_stage(scene.eye);
     bench.scene.add(bench.resources.load_model(scene.path(bench.options())));
-    bench.report("", bench.time_scene(change));
+    Bench::report("", bench.time_scene(change));
 }
 
-/// From the start of the process until it has written a PNG and gone.
-void through_command(const Options& options, const FileScene& scene) {
-    const fs::path picture = options.scratch / "picture.png";
-    const Arguments command = tessera_command(
-        options,
-        scene.with_view({"render", scene.path(options), "-o", picture, "--samples", "1", "--no-shadows"}));
+/// From the start of a process until it has written `picture` and gone.
+Result time_whole(const Arguments& command, const fs::path& picture) {
     Finished run = run_program(command);
-    if (run.milliseconds < 2000) { // where compiling shaders would show
-        run = run_program(command);
+    for (double spent = run.milliseconds; spent < 700;) { // the first may have compiled shaders
+        const Finished again = run_program(command);
+        spent += again.milliseconds;
+        run = again.milliseconds < run.milliseconds ? again : run;
     }
     Result result{.milliseconds = run.milliseconds,
                   .cpu_milliseconds = run.cpu_milliseconds,
@@ -58,8 +56,24 @@ void through_command(const Options& options, const FileScene& scene) {
                   .peak_mebibytes = run.peak_mebibytes,
                   .is_one_shot = true,
                   .variant = "command"};
-    inspect(result, load_image(picture), options.picture_file());
-    print_result(result);
+    inspect(result, load_image(picture));
+    fs::remove(picture);
+    result.cells.clear(); // the command brings a sun of its own
+    return result;
+}
+
+/// Beside the baseline, as a program that does the same job.
+void through_command(const Options& options, const FileScene& scene) {
+    const fs::path picture = options.scratch / "picture.png";
+    const Arguments own =
+        scene.with_view({"render", scene.path(options), "-o", picture, "--samples", "1", "--no-shadows"});
+    print_result(time_whole(tessera_command(options, own), picture));
+
+    Arguments baseline = side_command(options, scene.name, "forward");
+    baseline.insert(baseline.end(), {"--first-picture", picture});
+    Result other = time_whole(baseline, picture);
+    other.who = "forward";
+    print_result(other);
 }
 
 Case make_case(const FileScene& scene) {

@@ -60,9 +60,14 @@ Result Bench::time_scene(const FrameFunction& change) {
     });
     if (options_.passes) {
         FrameStats stats;
-        for (const int left : {1, 0}) {
+        for (int left = 4; left >= 0; --left) { // the least of each pass, as other processes only add time
             prepare(left);
-            stats = renderer.measure(target, scene.frame(target.desc().size));
+            const FrameStats latest = renderer.measure(target, scene.frame(target.desc().size));
+            stats = stats.passes.size() == latest.passes.size() ? stats : latest;
+            for (std::size_t pass = 0; pass < stats.passes.size(); ++pass) {
+                stats.passes[pass].milliseconds =
+                    std::min(stats.passes[pass].milliseconds, latest.passes[pass].milliseconds);
+            }
         }
         fmt::print("    {} triangles", stats.triangles_compute + stats.triangles_hardware);
         print_passes(stats.passes, result.milliseconds);
@@ -84,14 +89,13 @@ Result Bench::time_overlapped(const FrameFunction& frame) {
     return result;
 }
 
-Result Bench::result_of(std::string who, double milliseconds, const Image& picture) const {
-    Result result{std::move(who), milliseconds};
+Result Bench::result_of(double milliseconds, const Image& picture) const {
+    Result result{.milliseconds = milliseconds, .peak_mebibytes = peak_mebibytes()};
     inspect(result, picture, options_.picture_file());
     return result;
 }
 
-void Bench::report(const std::string& variant, Result result, const std::optional<Result>& /*other*/,
-                   const std::string& note) const {
+void Bench::report(const std::string& variant, Result result, const std::string& note) {
     result.variant = variant;
     result.note = note;
     print_result(result);

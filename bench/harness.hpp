@@ -33,10 +33,9 @@ public:
     [[nodiscard]] Result time_scene(const FrameFunction& change = {});
     /// The time of `frame(n)`, which submits without waiting, so that frames overlap.
     [[nodiscard]] Result time_overlapped(const FrameFunction& frame);
-    [[nodiscard]] Result result_of(std::string who, double milliseconds, const Image& picture) const;
+    [[nodiscard]] Result result_of(double milliseconds, const Image& picture) const;
 
-    void report(const std::string& variant, Result result, const std::optional<Result>& other = {},
-                const std::string& note = {}) const;
+    static void report(const std::string& variant, Result result, const std::string& note = {});
 
     Renderer renderer;
     Resources& resources = renderer.resources();

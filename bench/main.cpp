@@ -16,7 +16,8 @@ using namespace tessera::bench;
 
 Options parse(std::span<const std::string> arguments) {
     const char* assets = std::getenv("TESSERA_SAMPLE_ASSETS");
-    Options options{.assets = assets != nullptr ? assets : "../shared/assets",
+    Options options{.arguments = {arguments.begin(), arguments.end()},
+                    .assets = assets != nullptr ? assets : "../shared/assets",
                     .report = this_program().parent_path().parent_path() / "bench-report",
                     .scratch = fmt::format("/dev/shm/tessera-bench-{}", getpid())};
     const std::map<std::string, bool*> flags{
@@ -29,9 +30,10 @@ Options parse(std::span<const std::string> arguments) {
         {"--pictures", [&](const std::string& text) { options.pictures = text; }},
         {"--scenes", [&](const std::string& text) { options.scenes = text; }},
         {"--scratch", [&](const std::string& text) { options.scratch = text; }},
+        {"--first-picture", [&](const std::string& text) { options.first_picture = text; }},
         {"--case", [&](const std::string& text) { options.case_name = text; }},
         {"--who", [&](const std::string& text) { options.who = text; }}};
-    for (std::size_t index = 1; index < arguments.size(); ++index) {
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
         if (const std::string& name = arguments[index]; flags.contains(name)) {
             *flags.at(name) = true;
         } else if (setters.contains(name) && index + 1 < arguments.size()) {
@@ -47,8 +49,7 @@ Options parse(std::span<const std::string> arguments) {
 
 /// Another process is asked, because a driver loaded here would count towards every side's peak memory.
 std::string find_device(Options& options) {
-    const Finished run =
-        run_program({this_program(), "--case", "device", "--who", options.on_cpu ? "cpu" : "best"});
+    const Finished run = run_program(side_command(options, "device", ""));
     if (!run.succeeded) {
         throw Error("no device starts; `tessera devices` says why");
     }
@@ -59,10 +60,9 @@ std::string find_device(Options& options) {
 } // namespace
 
 int main(int argc, char** argv) try {
-    std::vector<std::string> arguments(argv, argv + argc);
-    Options options = parse(arguments);
+    Options options = parse(std::vector<std::string>(argv + 1, argv + argc));
     if (options.case_name == "device") {
-        const gpu::DeviceInfo device = gpu::Device({.force_cpu = options.who == "cpu"}).info();
+        const gpu::DeviceInfo device = gpu::Device({.force_cpu = options.on_cpu}).info();
         fmt::print("{}, {}\n{}\n", device.name, device.driver, device.kind == gpu::DeviceKind::cpu);
         return 0;
     }
@@ -73,9 +73,7 @@ int main(int argc, char** argv) try {
 
     const std::string device = find_device(options);
     fmt::print("{}\n", device);
-    arguments.front() = this_program();
-    arguments.insert(arguments.end(), options.on_cpu ? 1 : 0, "--cpu");
-    const Outcome outcome = run_cases(all_cases(), options, arguments);
+    const Outcome outcome = run_cases(all_cases(), options);
     write_report(outcome.rows, device, options.report);
     fmt::print("The table and the chart are in {}\n", options.report.string());
     for (const std::string& failure : outcome.failures) {

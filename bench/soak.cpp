@@ -35,8 +35,8 @@ void soak(Bench& bench, std::size_t count, const std::function<Capture(std::size
     if (bytes_of(last) != first) {
         throw Error("the last picture of the soak differs from the first");
     }
-    bench.report("", bench.result_of("Tessera", milliseconds / static_cast<double>(count), last.image()), {},
-                 "the last picture equals the first");
+    Bench::report("", bench.result_of(milliseconds / static_cast<double>(count), last.image()),
+                  "the last picture equals the first");
 }
 
 void many_renders(Bench& bench) {

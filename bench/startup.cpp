@@ -84,12 +84,8 @@ std::vector<Result> time_starts(std::span<const Arguments> commands) {
 }
 
 void compare_starts(const Options& options) {
-    const auto part = [&](const char* who) {
-        Arguments command{this_program(), "--case", first_frame_name, "--who", who};
-        command.insert(command.end(), options.on_cpu ? 1 : 0, "--cpu");
-        return command;
-    };
-    std::vector commands{part("first frame"), part("bare driver")};
+    std::vector commands{side_command(options, first_frame_name, "first frame"),
+                         side_command(options, first_frame_name, "bare driver")};
     const Arguments peer{"--model", options.helmet(), "--eye",     "0,0,3.05",
                          "--fxaa",  "--size",         "1024x1024", "--first-frame"};
     if (!options.filament.empty()) {

@@ -58,7 +58,7 @@ void time_views(Bench& bench, const Run& run, const std::function<Viewpoint(std:
     const double milliseconds = result.milliseconds /= static_cast<double>(count);
     result.cpu_milliseconds /= static_cast<double>(count);
     inspect(result, arrived.back().image(), bench.options().picture_file());
-    bench.report(run.name, result, {}, fmt::format("{:.0f} views a second", 1000 / milliseconds));
+    Bench::report(run.name, result, fmt::format("{:.0f} views a second", 1000 / milliseconds));
 
     if (bench.options().passes) {
         Frame frame = bench.scene.frame(desc.size);

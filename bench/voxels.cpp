@@ -12,6 +12,11 @@ Pose flight_pose(double travelled) {
     return Pose::looking_at({0, 90, -travelled}, {300, 40, -travelled - 1000});
 }
 
+/// So that every frame draws its shadows afresh.
+void move_sun(Bench& bench, int left) {
+    bench.scene.lighting.lights[0].direction = {-0.6F + 1e-4F * static_cast<float>(left), -0.7F, -0.4F};
+}
+
 /// The landscape as the sandbox shows it, in a sun with shadows.
 class Scenery {
 public:
@@ -56,23 +61,40 @@ void time_voxel_views(Bench& bench) {
         const Scenery scenery(bench, distance);
         const double loading = milliseconds_of([&] { std::ignore = bench.scene.frame(picture_size); });
         const double first_frame = milliseconds_of([&] { bench.scene.draw(bench.target); });
-        // The sun moves, so that every frame draws its shadows afresh.
-        const Result result = bench.time_scene([&](int left) {
-            bench.scene.lighting.lights[0].direction = {-0.6F + 1e-4F * static_cast<float>(left), -0.7F,
-                                                        -0.4F};
-        });
+        const Result result = bench.time_scene([&](int left) { move_sun(bench, left); });
         const TerrainStats stats = scenery.terrain->stats();
-        bench.report(fmt::format("{} blocks", distance), result, {},
-                     fmt::format("loaded in {:.0f} ms, first frame {:.0f} ms, {} columns, {} quads in {} "
-                                 "MiB, MiB resident+device {}",
-                                 loading, first_frame, stats.columns, stats.quads, stats.gpu_bytes >> 20U,
-                                 scenery.memory()));
+        Bench::report(fmt::format("{} blocks", distance), result,
+                      fmt::format("loaded in {:.0f} ms, first frame {:.0f} ms, {} columns, {} quads in {} "
+                                  "MiB, MiB resident+device {}",
+                                  loading, first_frame, stats.columns, stats.quads, stats.gpu_bytes >> 20U,
+                                  scenery.memory()));
     }
+}
+
+void time_voxel_cave(Bench& bench) {
+    const Scenery scenery(bench, 1024);
+    const voxel::World& world = scenery.terrain->world();
+    // Along the longest open run of a search under the ground.
+    ivec3 best(0);
+    int longest = 0;
+    voxel::for_each_cell({{-48, -48, 0}, {48, -24, 1}}, [&](ivec3 start) {
+        int length = 0;
+        while (length < 64 && world.get(start + ivec3(0, 0, length)) == voxel::air) {
+            ++length;
+        }
+        best = length > longest ? start : best;
+        longest = std::max(longest, length);
+    });
+    const dvec3 eye = dvec3(best) + 0.5;
+    bench.scene.transform(scenery.camera).set_pose(Pose::looking_at(eye, eye + dvec3(0, 0, 1)));
+    bench.scene.create({eye + dvec3(0, 0, 0.3)},
+                       Light{.type = LightType::point, .intensity = 40, .range = 48});
+    Bench::report("", bench.time_scene([&](int left) { move_sun(bench, left); }));
 }
 
 void time_voxel_flight(Bench& bench) {
     bench.need_gpu();
-    constexpr int frames = 1800;
+    constexpr int frames = 900;
     constexpr std::chrono::microseconds period(1'000'000 / 60);
     const Scenery scenery(bench, 4096);
     std::ignore = bench.time_scene();         // loads the view and compiles the shaders
@@ -98,9 +120,8 @@ void time_voxel_flight(Bench& bench) {
                        rank + 1, frames, times[rank][1], times[rank][2], times[rank][3]);
         }
     }
-    bench.report(
-        "100 blocks/s", bench.result_of("Tessera", times[frames / 2][0], bench.renderer.read(bench.target)),
-        {},
+    Bench::report(
+        "100 blocks/s", bench.result_of(times[frames / 2][0], bench.renderer.read(bench.target)),
         fmt::format(
             "99th percentile {:.1f} ms, worst {:.1f} ms, at most {} columns behind; MiB resident+device:{}",
             times[frames * 99 / 100][0], times.back()[0], most_missing, memory));
@@ -118,12 +139,12 @@ void time_voxel_edits(Bench& bench) {
             world.fill({ivec3(-side / 2, 0, -side / 2), ivec3(side / 2 + 1, side, side / 2 + 1)},
                        blocks[++edits % 2]);
         };
-        const double on_cpu = bench.time([&](int) {
+        const double on_cpu = Bench::time([&](int) {
             edit();
             std::ignore = bench.scene.frame(picture_size);
         });
-        bench.report(fmt::format("{} blocks", side * side * side), bench.time_scene([&](int) { edit(); }), {},
-                     fmt::format("of which {:.2f} ms to edit, mesh and light", on_cpu));
+        Bench::report(fmt::format("{} blocks", side * side * side), bench.time_scene([&](int) { edit(); }),
+                      fmt::format("of which {:.2f} ms to edit, mesh and light", on_cpu));
     }
 }
 

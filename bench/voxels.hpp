@@ -9,6 +9,7 @@ namespace tessera::bench {
 
 void time_meshing(Bench& bench);
 void time_voxel_views(Bench& bench);
+void time_voxel_cave(Bench& bench);
 void time_voxel_flight(Bench& bench);
 void time_voxel_edits(Bench& bench);
 

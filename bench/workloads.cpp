@@ -56,7 +56,7 @@ Case helmet(const std::string& name, const BenchDesc& desc) {
             bench.options().asset("environments/aircraft_workshop_01_1k.hdr"));
         bench.scene.settings.anti_aliasing = AntiAliasing::fxaa;
         bench.scene.add(bench.resources.load_model(bench.options().helmet()));
-        bench.report("", bench.time_scene(change));
+        Bench::report("", bench.time_scene(change));
     };
     return {name, {bench_side(ours, run, desc), filament_side([=](const Options& options) {
                        return Arguments{"--model", options.helmet(),         "--eye", point_argument(eye),
@@ -68,7 +68,7 @@ Case spheres_beside_filament(const std::string& name, bool shadows) {
     constexpr std::size_t count = 5000;
     const auto run = [=](Bench& bench) {
         bench.scene.settings.shadow_map_size = 1024; // Filament's default
-        bench.report("", bench.time_scene(fill_grid(bench, count, sphere(), shadows)));
+        Bench::report("", bench.time_scene(fill_grid(bench, count, sphere(), shadows)));
     };
     Arguments arguments{"--spheres", std::to_string(count), "--eye", point_argument(scenes::grid_eye(count))};
     arguments.insert(arguments.end(), shadows ? 1 : 0, "--shadows");
@@ -77,18 +77,18 @@ Case spheres_beside_filament(const std::string& name, bool shadows) {
 
 void spheres_with_less_help(Bench& bench) {
     const FrameFunction change = fill_grid(bench, 10'000, sphere());
-    bench.report("", bench.time_scene(change));
+    Bench::report("", bench.time_scene(change));
     bench.scene.settings.lod = false;
-    bench.report("no LOD", bench.time_scene(change));
+    Bench::report("no LOD", bench.time_scene(change));
     bench.scene.settings.culling = false;
-    bench.report("no LOD, no culling", bench.time_scene(change));
+    Bench::report("no LOD, no culling", bench.time_scene(change));
 }
 
 void many_spheres(Bench& bench) {
     bench.need_gpu();
     Result result = bench.time_scene(fill_grid(bench, 100'000, sphere(), true));
     result.cells.clear();
-    bench.report("shadows", result, {}, "the forward draw has no shadows");
+    Bench::report("shadows", result, "the forward draw has no shadows");
 }
 
 Case static_cubes(const std::string& name, std::size_t count) {
@@ -101,7 +101,7 @@ Case static_cubes(const std::string& name, std::size_t count) {
             submitting.push_back(milliseconds_of([&] { bench.scene.submit(bench.target); }));
             bench.renderer.device().wait_idle();
         });
-        bench.report("", result, {}, fmt::format("{:.2f} ms to submit", median(submitting)));
+        Bench::report("", result, fmt::format("{:.2f} ms to submit", median(submitting)));
     };
     return {name, {bench_side(ours, run), forward_grid(count, cube)}};
 }
@@ -121,24 +121,24 @@ void moving_cubes(Bench& bench) {
             }
         });
     };
-    bench.report("scene", bench.time_overlapped([&](int left) {
+    Bench::report("scene", bench.time_overlapped([&](int left) {
         move_all(left, [&](std::size_t index, const Pose& pose) {
             bench.scene.transform(cubes[index]).set_pose(pose);
         });
         bench.scene.submit(bench.target);
     }),
-                 {}, "update included, frames overlapped");
+                  "update included, frames overlapped");
 
     std::vector<Draw> draws(cubes.size(),
                             {bench.scene.registry().get<MeshRenderer>(cubes[0]).geometry->handle()});
     Frame frame = bench.scene.frame(picture_size);
     frame.instances = nullptr;
     frame.packet.draws = draws;
-    bench.report("packet", bench.time_overlapped([&](int left) {
+    Bench::report("packet", bench.time_overlapped([&](int left) {
         move_all(left, [&](std::size_t index, const Pose& pose) { draws[index].model = pose.matrix(); });
         bench.renderer.submit(bench.target, frame);
     }),
-                 {}, "update included, frames overlapped");
+                  "update included, frames overlapped");
 }
 
 Case different_meshes() {
@@ -146,7 +146,7 @@ Case different_meshes() {
     const auto run = [=](Bench& bench) {
         const FrameFunction change = bench.set_stage(eye);
         bench.scene.add(bench.resources.create_model(scenes::different_meshes()));
-        bench.report("", bench.time_scene(change));
+        Bench::report("", bench.time_scene(change));
     };
     return {"10,000 different meshes, 1,000 materials",
             {bench_side(ours, run),
@@ -165,11 +165,11 @@ void crowd(Bench& bench) {
     }
     for (const bool shadows : {false, true}) {
         bench.scene.settings.shadows = shadows;
-        bench.report(shadows ? "animated, shadows" : "animated",
-                     bench.time_scene([&](int) { bench.scene.advance(1.0F / 60); }));
+        Bench::report(shadows ? "animated, shadows" : "animated",
+                      bench.time_scene([&](int) { bench.scene.advance(1.0F / 60); }));
     }
-    bench.report("animated, shadows, overlapped",
-                 bench.time_overlapped([&](int) { bench.scene.submit(bench.target, 1.0F / 60); }));
+    Bench::report("animated, shadows, overlapped",
+                  bench.time_overlapped([&](int) { bench.scene.submit(bench.target, 1.0F / 60); }));
 }
 
 } // namespace

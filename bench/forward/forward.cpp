@@ -222,6 +222,11 @@ Side forward_side(std::function<ModelData(const Options&)> load, const dvec3& ey
     const auto run = [load = std::move(load), eye](Bench& bench) {
         bench.set_stage(eye);
         Forward forward(bench, load(bench.options()), eye);
+        if (!bench.options().first_picture.empty()) {
+            forward.draw();
+            save_image(forward.read(), bench.options().first_picture);
+            return;
+        }
         Result result = time_frames([&](int) { forward.draw(); });
         inspect(result, forward.read(), bench.options().picture_file());
         print_result(result);

@@ -50,6 +50,10 @@ double resident_mebibytes() {
     return status_mebibytes("VmRSS:");
 }
 
+double peak_mebibytes() {
+    return status_mebibytes("VmHWM:");
+}
+
 std::vector<Result> time_in_turns(std::span<const FrameFunction> frames) {
     constexpr int most_rounds = 99;
     constexpr double budget = 600; // milliseconds for each
@@ -79,7 +83,7 @@ std::vector<Result> time_in_turns(std::span<const FrameFunction> frames) {
     for (std::size_t index = 0; index < frames.size(); ++index) {
         results[index].milliseconds = median(times[index]);
         results[index].first_frame = first_frame;
-        results[index].peak_mebibytes = status_mebibytes("VmHWM:");
+        results[index].peak_mebibytes = peak_mebibytes();
     }
     return results;
 }

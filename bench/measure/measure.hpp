@@ -22,7 +22,7 @@ struct Result {
     double peak_mebibytes = 0;
     double device_mebibytes = 0;
     double automatic_over_forced = 0; ///< the time with RasterMode::automatic over the better forced mode's
-    bool is_one_shot = false;         ///< `milliseconds` is a whole process, to be set beside start-up times
+    bool is_one_shot = false;         ///< `milliseconds` is a whole process
     std::string variant;
     std::string note;
 };
@@ -32,6 +32,7 @@ struct Result {
 [[nodiscard]] double milliseconds_of(const std::function<void()>& work);
 [[nodiscard]] double median(std::vector<double> values);
 [[nodiscard]] double resident_mebibytes();
+[[nodiscard]] double peak_mebibytes();
 
 using FrameFunction = std::function<void(int)>;
 

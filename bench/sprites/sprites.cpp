@@ -58,11 +58,11 @@ Result time_nodes(Bench& bench, const Swarm& swarm) {
 Case swarm_case(const std::string& name, std::size_t count, std::uint32_t side) {
     const auto run = [=](Bench& bench) {
         const Swarm swarm(count, side);
-        bench.report("", time_canvas(bench, swarm, 1));
+        Bench::report("", time_canvas(bench, swarm, 1));
         if (count >= 100'000) {
-            bench.report("8 textures in turn", time_canvas(bench, swarm, 8));
-            bench.report("in_parallel", time_canvas(bench, swarm, 1, true));
-            bench.report("nodes", time_nodes(bench, swarm));
+            Bench::report("8 textures in turn", time_canvas(bench, swarm, 8));
+            Bench::report("in_parallel", time_canvas(bench, swarm, 1, true));
+            Bench::report("nodes", time_nodes(bench, swarm));
         }
     };
     return {name, {bench_side(ours, run), peer_side("SDL", "sdl_peer", [=](const Options&) {
@@ -103,7 +103,7 @@ Painter scrolling_map(Bench& bench, ivec2 cells) {
 Case beside_hardware(const std::string& name, const std::function<Painter(Bench&)>& make_painter) {
     const auto side = [&](const char* who, RasterMode raster) {
         return bench_side(
-            who, [=](Bench& bench) { bench.report("", time_2d(bench, make_painter(bench), raster)); });
+            who, [=](Bench& bench) { Bench::report("", time_2d(bench, make_painter(bench), raster)); });
     };
     return {name, {side(ours, RasterMode::automatic), side("hardware", RasterMode::hardware)}};
 }

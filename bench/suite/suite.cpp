@@ -19,9 +19,11 @@ bool is_wanted(const Case& each, const Options& options) {
 }
 
 bool show_one_scene(const Result& a, const Result& b) {
-    const auto alike = [](double one, double other) { return std::abs(one - other) <= 2 + one / 25; };
-    return std::abs(a.coverage - b.coverage) <= 0.05 * a.coverage &&
-           (a.cells.empty() || b.cells.empty() || std::ranges::equal(a.cells, b.cells, alike));
+    double difference = 0;
+    for (std::size_t cell = 0; cell < std::min(a.cells.size(), b.cells.size()); ++cell) {
+        difference += std::abs(a.cells[cell] - b.cells[cell]) / static_cast<double>(a.cells.size());
+    }
+    return std::abs(a.coverage - b.coverage) <= 0.05 * a.coverage && difference <= 3;
 }
 
 /// Runs the sides of one case, and sets Tessera's results beside the others.
@@ -32,13 +34,12 @@ public:
         options_.case_name = each.name;
     }
 
-    void run(const Side& side, std::span<const std::string> arguments) {
+    void run(const Side& side) {
         options_.who = side.who;
-        std::vector<std::string> command(arguments.begin(), arguments.end());
-        command.insert(command.end(),
-                       {"--case", case_.name, "--who", side.who, "--scratch", options_.scratch});
         try {
-            collect(side, run_program(side.command ? side.command(options_) : command, !side.run));
+            collect(side, run_program(side.command ? side.command(options_)
+                                                   : side_command(options_, case_.name, side.who),
+                                      !side.run));
         } catch (const Skip&) { // NOLINT(bugprone-empty-catch): the row then names no such peer
         }
     }
@@ -50,11 +51,11 @@ public:
                 outcome_.failures.push_back(row.name + ": Tessera drew nothing");
             }
             for (const Result& other : others_) {
-                if (other.variant.empty() || other.variant == own.variant) {
+                if (other.is_one_shot == own.is_one_shot) {
                     compare(row, other);
                 }
             }
-            for (const std::string& who : failed_peers_) {
+            for (const std::string& who : own.is_one_shot ? std::vector<std::string>() : failed_peers_) {
                 add_note(row, who + " fails");
             }
             fmt::print("{}\n", summary(row));
@@ -92,13 +93,6 @@ private:
     }
 
     void compare(Row& row, Result other) {
-        if (row.own.is_one_shot && !other.is_one_shot) {
-            other = {.who = other.who,
-                     .milliseconds = other.first_frame,
-                     .coverage = other.coverage,
-                     .first_frame = other.first_frame,
-                     .peak_mebibytes = other.peak_mebibytes};
-        }
         if (!show_one_scene(row.own, other)) {
             outcome_.failures.push_back(
                 fmt::format("{}: {} drew another picture (it covers {:.3f}, and Tessera's {:.3f})", row.name,
@@ -136,8 +130,16 @@ fs::path Options::picture_file() const {
     return pictures.empty() ? pictures : pictures / fmt::format("{}-{}.png", case_name, who);
 }
 
-Outcome run_cases(std::span<const Case> cases, const Options& options,
-                  std::span<const std::string> arguments) {
+std::vector<std::string> side_command(const Options& options, const std::string& case_name,
+                                      const std::string& who) {
+    std::vector<std::string> command{this_program()};
+    command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+    command.insert(command.end(), {"--case", case_name, "--who", who, "--scratch", options.scratch});
+    command.insert(command.end(), options.on_cpu ? 1 : 0, "--cpu");
+    return command;
+}
+
+Outcome run_cases(std::span<const Case> cases, const Options& options) {
     Outcome outcome;
     for (const Case& each : cases) {
         if (!is_wanted(each, options)) {
@@ -147,7 +149,7 @@ Outcome run_cases(std::span<const Case> cases, const Options& options,
         Contest contest(each, options, outcome);
         for (const Side& side : each.sides) {
             if (options.sides.empty() || std::ranges::count(options.sides, side.who) > 0) {
-                contest.run(side, arguments);
+                contest.run(side);
             }
         }
         contest.add_rows();

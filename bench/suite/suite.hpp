@@ -5,6 +5,7 @@
 namespace tessera::bench {
 
 struct Options {
+    std::vector<std::string> arguments; ///< as they were given, after the program's name
     bool on_cpu = false;
     bool passes = false;            ///< prints the time of each pass
     bool rasterisers = false;       ///< also times the forced raster modes
@@ -20,6 +21,7 @@ struct Options {
     /// Set in the process that runs one side of a case.
     std::string case_name;
     std::string who;
+    std::filesystem::path first_picture; ///< the baseline only draws once, and saves that here
 
     /// The path of a sample file. Throws Skip if it is not there.
     [[nodiscard]] std::filesystem::path asset(const std::filesystem::path& name) const;
@@ -65,9 +67,11 @@ struct Outcome {
     std::vector<std::string> failures; ///< of Tessera, or of the check that both sides drew one scene
 };
 
-/// `arguments` are this program's own, to be passed on to each side's process.
-[[nodiscard]] Outcome run_cases(std::span<const Case> cases, const Options& options,
-                                std::span<const std::string> arguments);
+[[nodiscard]] Outcome run_cases(std::span<const Case> cases, const Options& options);
+
+/// Starts the process of one side.
+[[nodiscard]] std::vector<std::string> side_command(const Options& options, const std::string& case_name,
+                                                    const std::string& who);
 
 /// What such a process does.
 void run_side(std::span<const Case> cases, const Options& options);
