@@ -8,7 +8,7 @@ namespace tessera::cli {
 // Each lists an enumeration's values in their order.
 inline constexpr const char* tone_map_names = "neutral|aces|linear";
 inline constexpr const char* anti_aliasing_names = "none|fxaa|taa";
-inline constexpr const char* raster_names = "auto|compute|hardware";
+inline constexpr const char* raster_names = "auto|compute|hardware|mixed";
 inline constexpr const char* debug_view_names = "none|normals|depth|wireframe|clusters|lod|rasteriser";
 
 struct Option {

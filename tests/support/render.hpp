@@ -12,7 +12,7 @@ namespace tessera::test {
 
 inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr quat unrotated{1, 0, 0, 0};
-inline constexpr std::array raster_modes{RasterMode::automatic, RasterMode::compute, RasterMode::hardware};
+inline constexpr std::array raster_modes{RasterMode::mixed, RasterMode::compute, RasterMode::hardware};
 
 /// A renderer and a frame to fill. The frame starts with no light, one sample, no tone curve, and an
 /// orthographic camera at z = 5 that shows -1 to 1 in y.

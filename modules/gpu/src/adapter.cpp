@@ -36,6 +36,25 @@ std::uint64_t local_memory_bytes(VkPhysicalDevice device) {
     return largest;
 }
 
+/// NVIDIA's chips for computing hold 64 warps in each multiprocessor. Those for graphics have held 32 or 48
+/// since Turing; older ones count as accelerators here, and so rasterise in compute.
+bool is_compute_accelerator(VkPhysicalDevice device) {
+    std::uint32_t count = 0;
+    vkEnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr);
+    std::vector<VkExtensionProperties> extensions(count);
+    vkEnumerateDeviceExtensionProperties(device, nullptr, &count, extensions.data());
+    if (std::ranges::none_of(extensions, [](const VkExtensionProperties& extension) {
+            return std::string_view(extension.extensionName) == VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME;
+        })) {
+        return false;
+    }
+    VkPhysicalDeviceShaderSMBuiltinsPropertiesNV cores{
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
+    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &cores};
+    vkGetPhysicalDeviceProperties2(device, &properties);
+    return cores.shaderWarpsPerSM >= 64;
+}
+
 DeviceInfo describe(VkPhysicalDevice device) {
     VkPhysicalDeviceProperties basics{};
     vkGetPhysicalDeviceProperties(device, &basics);
@@ -54,6 +73,7 @@ DeviceInfo describe(VkPhysicalDevice device) {
     VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver};
     vkGetPhysicalDeviceProperties2(device, &properties);
     info.driver = fmt::format("{} {}", driver.driverName, driver.driverInfo);
+    info.has_strong_rasteriser = info.kind != DeviceKind::cpu && !is_compute_accelerator(device);
 
     Features features;
     vkGetPhysicalDeviceFeatures2(device, &features.chain);

@@ -127,10 +127,16 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     const bool fxaa_over_samples = settings.anti_aliasing == AntiAliasing::fxaa && job.sample_count > 1;
     const AmbientOcclusion timing{.phase = static_cast<float>(step) / static_cast<float>(pattern),
                                   .phase_count = pattern};
-    const ShadingOptions options{.sky = first.background.sky,
-                                 .every_tile = filtered || fxaa_over_samples,
-                                 .occlusion = add_ambient_occlusion(context, job, view, visibility, timing,
-                                                                    history.ambient_occlusion)};
+    // A picture that is refined would need a second shader for its first step.
+    const bool is_plain =
+        job.sample_count == 1 && !job.shows_progress && !filtered && !debugging && !visibility.layers;
+    const ShadingOptions options{
+        .sky = first.background.sky,
+        .every_tile = filtered || fxaa_over_samples,
+        .occlusion = add_ambient_occlusion(context, job, view, visibility, timing, history.ambient_occlusion),
+        .direct = is_plain
+                      ? prepare_direct_output(context, view.image_size(), first.background, job.destination)
+                      : DirectOutput{}};
     Shaded shaded = add_shading_passes(context, view, visibility, lights, options);
 
     if (debugging) {

@@ -123,6 +123,35 @@ TEST_F(Output, BlendedLayersCompositeByDepthInAnyOrder) {
     }
 }
 
+TEST_F(Output, DeepStacksOfLayersAreExactWhetherCloseOrFarApart) {
+    for (const double gap : {0.001, 0.3}) {
+        clear();
+        look({0, 0, 2}, dvec3(0));
+        constexpr int count = 13;
+        const auto color_of = [](int layer) { return vec3(layer % 2, layer % 3 == 0, 0.5F); };
+        vec3 expected(0);
+        for (int step = 0; step < count; ++step) {
+            const int layer = step * 5 % count;
+            add_wall(unlit({color_of(layer), 0.25F}, AlphaMode::blend), -gap * layer);
+            expected += color_of(step) * 0.25F * std::pow(0.75F, static_cast<float>(step));
+        }
+        EXPECT_LT(glm::distance(vec3(render().at({32, 32})), expected), 0.003F) << "gap " << gap;
+    }
+}
+
+TEST_F(Output, APlainFrameEqualsOneThatPassesThroughTheColourImage) {
+    frame.lighting = resources.studio_lighting();
+    add(shapes::torus(), matte(), compose(dvec3(0), random_rotation(), vec3(1.8F)));
+    view().background.color = {0.1F, 0.2F, 0.3F, 1};
+    for (const ToneMap curve : {ToneMap::neutral, ToneMap::aces, ToneMap::linear}) {
+        frame.settings.tone_map = curve;
+        view().add_passes = {};
+        const Image plain = keep(render_bytes({75, 50}));
+        view().add_passes = [](ViewImages&) {};
+        EXPECT_EQ(count_different(render_bytes({75, 50}), plain, 1.5F / 255), 0);
+    }
+}
+
 TEST_F(Output, CrossingBlendedSurfacesAreSortedInEachPixel) {
     for (const float side : {1.0F, -1.0F}) {
         add(shapes::quad(), unlit({side > 0, side < 0, 0, 0.5F}, AlphaMode::blend),

@@ -74,9 +74,13 @@ TEST_F(Preview, ColoursTellClustersLevelsAndRasterisersApart) {
     };
     EXPECT_NE(strongest(DebugView::lod, 16), 'b');
     frame.settings.lod = false;
+    frame.settings.raster = RasterMode::compute;
     EXPECT_EQ(strongest(DebugView::lod, 16), 'b');
     EXPECT_EQ(strongest(DebugView::rasteriser, 64), 'g');
     EXPECT_EQ(strongest(DebugView::rasteriser, 1024), 'b');
+    frame.settings.raster = RasterMode::mixed;
+    EXPECT_EQ(strongest(DebugView::rasteriser, 64), 'g');
+    EXPECT_EQ(strongest(DebugView::rasteriser, 1024), 'r');
     frame.settings.raster = RasterMode::hardware;
     EXPECT_EQ(strongest(DebugView::rasteriser, 64), 'r');
 

@@ -182,6 +182,14 @@ TEST_F(Raster, ComputeAndHardwareAgreeAndEachKeepsToItself) {
     const FrameStats by_compute = renderer.measure(target, frame);
     EXPECT_GT(by_compute.triangles_compute, 0);
     EXPECT_EQ(by_compute.triangles_hardware, 0);
+
+    frame.settings.raster = RasterMode::mixed;
+    const FrameStats by_both = renderer.measure(target, frame);
+    EXPECT_GT(by_both.triangles_compute, 0);
+    EXPECT_GT(by_both.triangles_hardware, 0);
+    frame.settings.raster = RasterMode::automatic;
+    EXPECT_EQ(renderer.measure(target, frame).triangles_hardware > 0,
+              renderer.device().info().has_strong_rasteriser);
     in_each_mode([&] {
         EXPECT_LT(count_different(draw(target), reference, 2 / 255.0F), 0.003 * count_covered(reference));
     });

@@ -21,3 +21,7 @@ vec3 aces(vec3 color) {
     vec3 x = to_working * (color / 0.6);
     return to_display * ((x * (x + 0.0245786) - 0.000090537) / (x * (0.983729 * x + 0.4329510) + 0.238081));
 }
+
+vec3 apply_curve(uint curve, vec3 color) {
+    return clamp(curve == tone_neutral ? neutral(color) : (curve == tone_aces ? aces(color) : color), 0, 1);
+}

@@ -24,9 +24,7 @@ vec4 tone_map(ivec2 pixel) {
     if (curve == tone_none) {
         return color;
     }
-    vec3 straight = color.rgb * (1 / max(color.a, 1e-6));
-    straight = curve == tone_neutral ? neutral(straight) : (curve == tone_aces ? aces(straight) : straight);
-    return vec4(clamp(straight, 0, 1), 1) * color.a;
+    return vec4(apply_curve(curve, color.rgb * (1 / max(color.a, 1e-6))), 1) * color.a;
 }
 
 vec4 finish(vec4 color) {

@@ -106,7 +106,7 @@ void main() {
     if (lane == 0) {
         args.tile_flags.at[tile_index(gl_WorkGroupID.xy)] = written ? 1 : 0;
     }
-    if (written && (tile_contents & has_background) != 0) {
+    if (written && !has_option(classify_over_background) && (tile_contents & has_background) != 0) {
         ivec2 pixel;
         FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, view.size) {
             if (load_depth(args.visibility, texel_index(view, pixel)) == 0) {

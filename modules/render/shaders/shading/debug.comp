@@ -77,7 +77,10 @@ vec3 color_of(View view, ivec2 pixel, uvec2 visible) {
     case debug_lod:
         return light * hue(2.0 / 3 - level_of(slot) / 9.0);
     default:
-        return light * hue(args.in_hardware != 0 ? 0 : (is_small(corners) ? 1.0 / 3 : 0.6));
+        bool small = is_small(corners);
+        bool in_hardware =
+            (args.routing & (small ? raster_small_in_hardware : raster_large_in_hardware)) != 0;
+        return light * hue(in_hardware ? 0 : (small ? 1.0 / 3 : 0.6));
     }
 }
 

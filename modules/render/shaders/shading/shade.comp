@@ -5,6 +5,9 @@
 #include "shading/lighting.glsl"
 #include "shading/transmission.glsl"
 
+#include "lib/color.glsl"
+#include "post/tone_curves.glsl"
+
 layout(push_constant, scalar) uniform Push {
     ShadeArguments args;
 };
@@ -47,8 +50,8 @@ Layer find_work(uint item, uint index, out uint view_index) {
     Layer work = Layer(0, 0, 0, 0);
     view_index = 0;
     if (has_option(shade_layers)) {
-        if (item * group_size + index < min(args.counter.at[0].count, args.layer_capacity)) {
-            work = args.layers.at[item * group_size + index];
+        if (item * layers_in_group + index < min(args.counter.at[0].count, args.layer_capacity)) {
+            work = args.layers.at[item * layers_in_group + index];
             if (has_option(shade_layers_of_many_views)) {
                 view_index = view_of(args.slots.at[work.id >> triangle_bits]);
             }
@@ -67,6 +70,16 @@ Layer find_work(uint item, uint index, out uint view_index) {
     return work;
 }
 
+/// Rounds as the colour image would, so that the picture is the same with a pass for tone mapping or without.
+vec3 finish(vec3 light) {
+    const uint curve = options >> shade_curve_shift;
+    if (curve == tone_none) {
+        return light;
+    }
+    light = vec3(unpackHalf2x16(packHalf2x16(light.rg)), unpackHalf2x16(packHalf2x16(light.bb)).x);
+    return linear_to_srgb(apply_curve(curve, light));
+}
+
 // shade() is called in one place only, because every call is a copy that the driver must compile.
 void shade_item(uint item) {
     uint first = 0;
@@ -82,19 +95,20 @@ void shade_item(uint item) {
                 vec3 through;
                 vec3 light = shade(args.inputs.at[view_index], view, triangle, work.depth, pixel, through);
                 if (has_option(shade_layers)) {
-                    args.layer_colors.at[item * group_size + index] =
+                    args.layer_colors.at[item * layers_in_group + index] =
                         LayerColor(packHalf2x16(light.rg), packHalf2x16(vec2(light.b, through.r)),
                                    packHalf2x16(through.gb));
                 } else {
-                    imageStore(images[args.color], pixel + ivec2(0, view.first_row), vec4(light, 1));
+                    imageStore(images[args.color], pixel + ivec2(0, view.first_row), vec4(finish(light), 1));
                 }
             }
         }
-    } while (!has_option(shade_layers) && (first += group_size) < tile_side * tile_side);
+    } while ((first += group_size) < (has_option(shade_layers) ? layers_in_group : tile_side * tile_side));
 }
 
 void main() {
     uint count = args.counter.at[0].count;
-    uint items = has_option(shade_layers) ? divide_up(min(count, args.layer_capacity), group_size) : count;
+    uint items =
+        has_option(shade_layers) ? divide_up(min(count, args.layer_capacity), layers_in_group) : count;
     UNIFORM_LOOP(item, gl_WorkGroupID.x, items, gl_NumWorkGroups.x, shade_item(item));
 }

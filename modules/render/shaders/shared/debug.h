@@ -21,7 +21,7 @@ struct DebugArguments {
     uint64_tPtr visibility;
     float nearest; ///< of the scene, along the view's axis
     float farthest;
-    uint in_hardware;
+    uint routing; ///< the `raster_` options that send triangles to the hardware
     uint target;
 };
 

@@ -103,6 +103,7 @@ READ_POINTER(Lighting, 64, 4)
 const uint classify_one_bin = 1;
 const uint classify_every_tile = 2; ///< later passes read all of the colour image
 const uint classify_sky = 4;
+const uint classify_over_background = 8; ///< the colour image was cleared to it
 
 struct ClassifyArguments {
     ViewPtr view;
@@ -124,6 +125,8 @@ const uint shade_local_lights = 4;
 const uint shade_ambient_occlusion = 8;
 const uint shade_layers = 16; ///< shades blended layers instead of pixels
 const uint shade_layers_of_many_views = 32;
+/// From this bit on, the tone curve of pixels that go straight into the finished picture.
+const uint shade_curve_shift = 6;
 
 /// What every bin's shading of one view shares. It is too large for push constants, so it goes by address.
 struct ShadeInputs {

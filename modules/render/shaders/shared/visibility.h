@@ -58,6 +58,7 @@ struct Layer {
     uint next;  ///< no_index ends the pixel's list
 };
 const uint layer_bytes = 16;
+const uint layers_in_group = 256; ///< that one workgroup shades
 WRITE_POINTER(Layer, layer_bytes, 16)
 
 const uint select_group_size = 256;
@@ -122,8 +123,15 @@ struct PyramidArguments {
 const uint raster_depth_only = 1;
 const uint raster_masked = 2;
 const uint raster_blended = 4;
-const uint raster_in_hardware = 8;
+const uint raster_large_in_hardware = 8;
 const uint raster_statistics = 16;
+const uint raster_small_in_hardware = 32;
+
+// On a CPU, one workgroup draws all the bands in some strips of rows. Those stay in its cache and need no
+// atomics, and it takes the bands from lists that are roughly in order of depth.
+const int strip_height = 16;
+const uint strip_group_bits = 7;
+const uint lists_in_strip = 128;
 
 /// The counters of one run of the rasterisers lie together, in this order.
 const uint clip_counter = 0;
@@ -134,7 +142,8 @@ struct RasterArguments {
     ViewPtr views;
     SlotPtr slots;
     uintPtr clusters;
-    /// Triangles too large for one thread. Behind them are the ids of those that must be clipped first.
+    /// Triangles too large for one thread. Behind them are the ids of those that must be clipped first and,
+    /// on a CPU, each one's successor in its list, and the first of each list.
     ScreenTrianglePtr queue;
     uint64_tPtr target; ///< visibility samples, or 32-bit depths
     LayerPtr layers;    ///< behind them is each pixel's first

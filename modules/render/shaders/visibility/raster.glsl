@@ -25,6 +25,14 @@ uintPtr ids_to_clip() {
     return uintPtr(uint64_t(args.queue) + uint64_t(args.queue_capacity) * screen_triangle_bytes);
 }
 
+uintPtr band_links() {
+    return uintPtr(uint64_t(ids_to_clip()) + uint64_t(args.queue_capacity) * 4);
+}
+
+uintPtr strip_lists() {
+    return uintPtr(uint64_t(band_links()) + uint64_t(args.queue_capacity) * 4);
+}
+
 /// Spelled out, because `precise` fixes the order of sums only where the source gives one.
 vec4 transform(mat4 matrix, vec3 point, float w) {
     precise vec4 result = matrix[0] * point.x + (matrix[1] * point.y + (matrix[2] * point.z + matrix[3] * w));
@@ -134,18 +142,38 @@ int edge_bias(ivec2 edge) {
     return edge.y < 0 || (edge.y == 0 && edge.x > 0) ? 0 : -1;
 }
 
-/// Large triangles are cut into horizontal bands of about equal area, one for each workgroup.
+/// Large triangles are cut into horizontal bands: of about equal area for a GPU, and along the strips for a
+/// CPU.
 int band_height(ivec4 bounds) {
-    return max(8, 2048 >> findMSB(bounds.z - bounds.x + 1));
+    return on_cpu ? strip_height : max(8, 2048 >> findMSB(bounds.z - bounds.x + 1));
+}
+
+int first_band_row(ivec4 bounds) {
+    return on_cpu ? bounds.y & -strip_height : bounds.y;
+}
+
+/// Near bands come first, to hide the others; but far ones if they are blended, as layers are read last
+/// first.
+void link_band(uint index, ScreenTriangle triangle, ivec4 bounds) {
+    uint strip = uint(first_band_row(bounds) / strip_height) + triangle.band + 5 * triangle.view;
+    uint group = bitfieldReverse(strip) >> 32 - strip_group_bits; // a thread takes neighbouring workgroups
+    // Eight steps to each halving of the depth.
+    uint nearness =
+        floatBitsToUint(depth_at(triangle.depth_plane, triangle.a, bounds.xy + bounds.zw >> 1)) >> 20;
+    uint list = (has_option(raster_blended) ? nearness : ~nearness) % lists_in_strip;
+    band_links().at[index] = atomicExchange(strip_lists().at[group * lists_in_strip + list], index);
 }
 
 /// Hands a triangle to the large-triangle kernel or to the hardware.
 void enqueue(ScreenTriangle triangle, ivec4 bounds) {
-    const bool hardware = has_option(raster_in_hardware);
-    uint bands = hardware ? 1 : 1 + (bounds.w - bounds.y >> findMSB(band_height(bounds)));
+    const bool hardware = has_option(raster_large_in_hardware);
+    uint bands = hardware ? 1 : 1 + (bounds.w - first_band_row(bounds) >> findMSB(band_height(bounds)));
     uint first = reserve_together(own_counter(queue_counter), bands, hardware ? 0 : 1);
     for (; triangle.band < bands && first + triangle.band < args.queue_capacity; ++triangle.band) {
         args.queue.at[first + triangle.band] = triangle;
+        if (on_cpu && !hardware) {
+            link_band(first + triangle.band, triangle, bounds);
+        }
     }
 }
 

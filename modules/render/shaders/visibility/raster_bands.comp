@@ -1,13 +1,13 @@
 #version 460
-// One workgroup to a band of a large triangle, which it sweeps with a stamp of one pixel for each lane.
+// Draws the bands of large triangles. Each lane finds the exact span of one row, and walks along it.
 
 #include "visibility/raster.glsl"
-
 #include "visibility/write_sample.glsl"
 
 layout(local_size_x_id = 0) in;
 
-const ivec2 stamp = ivec2(group_size < 16 ? 4 : 8, group_size < 16 ? group_size / 4 : group_size / 8);
+const int rows_at_once = 8;
+const int lanes_in_row = int(group_size) / rows_at_once;
 
 /// A pixel is inside an edge where `at_origin + dot(slope, pixel)` is not negative.
 struct Edge {
@@ -21,46 +21,68 @@ Edge make_edge(ivec2 from, ivec2 to) {
     return Edge(wide_cross(from, edge) + edge_bias(edge) >> subpixel_bits, ivec2(-edge.y, edge.x));
 }
 
-int64_t value_at(Edge edge, ivec2 pixel) {
-    return edge.at_origin + int64_t(edge.slope.x) * pixel.x + int64_t(edge.slope.y) * pixel.y;
+/// Trims a row's first and last column to those inside the edge. Floats find the column nearest to the edge,
+/// and integers decide its side.
+ivec2 trim_span(ivec2 span, Edge edge, int y) {
+    const float far_away = 1 << 15;
+    int64_t in_row = edge.at_origin + int64_t(edge.slope.y) * y;
+    float crossing = float(in_row) * (edge.slope.x == 0 ? 0 : -1 / float(edge.slope.x));
+    int nearest = int(roundEven(clamp(crossing, -far_away, far_away)));
+    int outside = in_row + int64_t(edge.slope.x) * nearest < 0 ? 1 : 0;
+    int last =
+        edge.slope.x < 0 ? nearest - outside : (edge.slope.x == 0 && outside != 0 ? span.x - 1 : span.y);
+    return ivec2(edge.slope.x > 0 ? max(span.x, nearest + outside) : span.x, min(span.y, last));
 }
 
-/// Trims a span of columns to those that the edge may admit in the stamp's rows, from `y` on.
-vec2 trim_span(vec2 span, Edge edge, int y) {
-    float value = float(value_at(edge, ivec2(0, edge.slope.y > 0 ? y + stamp.y - 1 : y)));
-    float crossing = -value / float(edge.slope.x);
-    const float rounding = 0.01;
-    return vec2(edge.slope.x > 0 ? max(span.x, crossing - rounding) : span.x,
-                edge.slope.x < 0 ? min(span.y, crossing + rounding) : span.y);
+void draw_span(View view, ScreenTriangle triangle, ivec2 first, int last_column) {
+    uint layer = no_index;
+    if (on_cpu && has_option(raster_blended)) { // counting them first saves an atomic for each
+        layer = 0;
+        for (ivec2 pixel = first; pixel.x <= last_column; pixel.x += lanes_in_row) {
+            layer += is_in_front(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel)) ? 1 : 0;
+        }
+        layer = reserve_layers(layer);
+    }
+    for (ivec2 pixel = first; pixel.x <= last_column; pixel.x += lanes_in_row) {
+        write_sample(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel), triangle.id, on_cpu,
+                     layer);
+    }
 }
 
 void draw_band(ScreenTriangle triangle) {
     count_triangles(own_counter(queue_counter), triangle.band == 0 && gl_LocalInvocationIndex == 0 ? 1 : 0);
     View view = load_view(triangle.view);
     ivec4 bounds = pixel_bounds(view, triangle.a, triangle.b, triangle.c);
-    int top = bounds.y + int(triangle.band) * band_height(bounds);
-    int bottom = min(top + band_height(bounds) - 1, bounds.w);
+    int start = first_band_row(bounds) + int(triangle.band) * band_height(bounds);
+    int bottom = min(start + band_height(bounds) - 1, bounds.w);
     Edge ab = make_edge(triangle.a, triangle.b);
     Edge bc = make_edge(triangle.b, triangle.c);
     Edge ca = make_edge(triangle.c, triangle.a);
-    ivec2 lane = ivec2(gl_LocalInvocationIndex % stamp.x, gl_LocalInvocationIndex / stamp.x);
+    ivec2 lane = ivec2(gl_LocalInvocationIndex % lanes_in_row, gl_LocalInvocationIndex / lanes_in_row);
+    prepare_samples(view, triangle.id);
 
-    for (int y = top; y <= bottom; y += stamp.y) {
-        vec2 span = trim_span(trim_span(trim_span(vec2(bounds.xz), ab, y), bc, y), ca, y);
-        int left = int(ceil(min(span.x, 2 * view.guard_band)));
-        int right = int(floor(max(span.y, -2 * view.guard_band)));
-        ivec2 pixel = ivec2(left, y) + lane;
-        i64vec3 values = i64vec3(value_at(ab, pixel), value_at(bc, pixel), value_at(ca, pixel));
-        i64vec3 step = i64vec3(ab.slope.x, bc.slope.x, ca.slope.x) * stamp.x;
-        for (int x = left; x <= right; x += stamp.x, pixel.x += stamp.x, values += step) {
-            if ((values.x | values.y | values.z) >= 0 && pixel.x <= right && pixel.y <= bottom) {
-                write_sample(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel), triangle.id);
-            }
-        }
+    int top = max(start, bounds.y);
+    do {
+        int y = top + lane.y;
+        ivec2 span = trim_span(trim_span(trim_span(bounds.xz, ab, y), bc, y), ca, y);
+        draw_span(view, triangle, ivec2(span.x + lane.x, y), y <= bottom ? span.y : span.x - 1);
+    } while ((top += rows_at_once) <= bottom);
+}
+
+void draw_list(uint link) {
+    if (link != no_index) { // see UNIFORM_LOOP
+        do {
+            draw_band(args.queue.at[link]);
+        } while ((link = band_links().at[link]) != no_index);
     }
 }
 
 void main() {
     uint count = min(own_counter(queue_counter).at[0].count, args.queue_capacity);
-    UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x, draw_band(args.queue.at[item]));
+    if (!on_cpu) {
+        UNIFORM_LOOP(item, gl_WorkGroupID.x, count, gl_NumWorkGroups.x, draw_band(args.queue.at[item]));
+    } else if (count > 0) {
+        UNIFORM_LOOP(list, 0, lists_in_strip, 1,
+                     draw_list(strip_lists().at[gl_WorkGroupID.x * lists_in_strip + list]));
+    }
 }

@@ -48,6 +48,7 @@ void draw_small(View view, ScreenTriangle triangle, ivec4 bounds) {
                       edge_value(triangle.c, ca, bounds.xy));
     // One loop for both axes, so that lanes with differently shaped boxes do not wait for each other's rows.
     ivec3 edges = row;
+    prepare_samples(view, triangle.id);
     for (ivec2 pixel = bounds.xy; pixel.y <= bounds.w;) {
         if ((edges.x | edges.y | edges.z) >= 0) {
             write_sample(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel), triangle.id);
@@ -77,7 +78,7 @@ bool draw_triangle(View view, uint view_index, uvec3 corners, float culled_sign,
                                      ScreenVertex(c, depths[corners.z]), area, id, view_index);
     ivec2 extent = max(a, max(b, c)) - min(a, min(b, c));
     ivec2 box = bounds.zw - bounds.xy + 1;
-    if (has_option(raster_in_hardware) || max(extent.x, extent.y) > max_small_side * subpixels ||
+    if (has_option(raster_small_in_hardware) || max(extent.x, extent.y) > max_small_side * subpixels ||
         box.x * box.y > max_small_area) {
         enqueue(triangle, bounds);
         return false;

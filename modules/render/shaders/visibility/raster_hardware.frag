@@ -13,6 +13,7 @@ void main() {
     View view = args.views.at[0];
     ivec2 pixel = ivec2(gl_FragCoord.xy) + view.first_pixel;
     if (!gl_HelperInvocation) { // one of those may lie outside the view
+        prepare_samples(view, id);
         write_sample(view, pixel, depth_at(depth_plane, anchor, pixel), id);
     }
 }

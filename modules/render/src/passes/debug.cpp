@@ -1,6 +1,7 @@
 #include "passes/debug.hpp"
 
 #include "passes/filters.hpp"
+#include "passes/raster.hpp"
 #include "shared/debug.h"
 #include "views/view.hpp"
 
@@ -11,7 +12,7 @@ static_assert(static_cast<std::uint32_t>(DebugView::rasteriser) == shader::debug
 graph::ImageId add_debug_pass(PassContext& context, const Views& view, const Visibility& visibility) {
     const shader::View& camera = view.records.front();
     const vec2 depths = glm::max(extent_along(context.scene.bounds, origin_of(camera), camera.axes[2]), 0.0);
-    const bool in_hardware = context.settings.raster == RasterMode::hardware;
+    const std::uint32_t routing = hardware_routing(context);
     const gpu::Pipeline kernel = context.store.built_in->pipeline(
         "shading/debug.comp", static_cast<std::uint32_t>(context.settings.debug_view),
         context.store.geometries.kernel_features());
@@ -28,7 +29,7 @@ graph::ImageId add_debug_pass(PassContext& context, const Views& view, const Vis
                                                        .visibility = pass.address(visibility.samples),
                                                        .nearest = depths.x,
                                                        .farthest = depths.y,
-                                                       .in_hardware = when(in_hardware, 1),
+                                                       .routing = routing,
                                                        .target = pass.storage(target)};
                 pass.dispatch(kernel, arguments, tiles_of(size));
             });

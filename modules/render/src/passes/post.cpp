@@ -75,10 +75,8 @@ void add_fxaa_passes(PassContext& context, uvec2 size, const Shaded& shaded, con
         });
 }
 
-} // namespace
-
-void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
-                          const Accumulation& accumulation, const Destination& destination) {
+void add_tone_passes(PassContext& context, const Shaded& shaded, const Background& background,
+                     const Accumulation& accumulation, const Destination& destination) {
     graph::Graph& graph = context.graph;
     const RenderSettings& settings = context.settings;
     const uvec2 whole = graph.desc(shaded.color).size;
@@ -110,7 +108,27 @@ void add_finishing_passes(PassContext& context, const Shaded& shaded, const Back
                                                   .sample_count = accumulation.count};
             pass.dispatch(kernel, arguments, tiles_of(size, shaded.view_count));
         });
-    if (last && settings.anti_aliasing == AntiAliasing::fxaa) {
+}
+
+} // namespace
+
+DirectOutput prepare_direct_output(PassContext& context, uvec2 size, const Background& background,
+                                   const Destination& destination) {
+    if (destination.format != PixelFormat::rgba8 || background.sky ||
+        !clear_to_background(context, destination, size, background.color)) {
+        return {};
+    }
+    return {destination.image, tone_curve(context.settings, destination.format)};
+}
+
+void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
+                          const Accumulation& accumulation, const Destination& destination) {
+    if (!shaded.is_tone_mapped) {
+        add_tone_passes(context, shaded, background, accumulation, destination);
+    }
+    if (accumulation.index + 1 == accumulation.count &&
+        context.settings.anti_aliasing == AntiAliasing::fxaa) {
+        const uvec2 size = context.graph.desc(shaded.color).size / uvec2(1, shaded.view_count);
         add_fxaa_passes(context, size, shaded, destination);
     }
 }

@@ -18,6 +18,12 @@ struct Accumulation {
     graph::ImageId sum;
 };
 
+/// For a single sample of opaque surfaces that nothing filters. Where it pays, this clears the destination to
+/// the background, so that shading can tone-map straight into it.
+[[nodiscard]] DirectOutput prepare_direct_output(PassContext& context, uvec2 size,
+                                                 const Background& background,
+                                                 const Destination& destination);
+
 /// Adds bloom, tone-maps and accumulates. After the last sample, also applies FXAA and writes the picture.
 void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
                           const Accumulation& accumulation, const Destination& destination);

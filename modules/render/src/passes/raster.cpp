@@ -8,11 +8,24 @@ namespace {
 using graph::BufferId;
 using graph::Recorder;
 
-/// Compute is the faster at every size of triangle on the devices measured, so the hardware draws only when
-/// asked to. It draws one view at a time, and has none of the subgroup operations that blended layers need.
-bool uses_hardware(const PassContext& context, const Candidates& candidates, const RasterJob& job) {
-    return context.settings.raster == RasterMode::hardware && !candidates.for_shadows() && !job.layers &&
-           candidates.views.count() == 1;
+/// The hardware draws one view at a time, and has none of the subgroup operations that blended layers need.
+bool suits_hardware(const Candidates& candidates, const RasterJob& job) {
+    return !candidates.for_shadows() && !job.layers && candidates.views.count() == 1;
+}
+
+constexpr std::uint32_t strip_groups = 1U << shader::strip_group_bits;
+
+/// See RasterArguments::queue.
+BufferId create_queue(graph::Graph& graph, std::uint32_t capacity, bool in_strips) {
+    const std::uint64_t items = capacity * (sizeof(shader::ScreenTriangle) + (in_strips ? 8 : 4));
+    const std::uint64_t lists = in_strips ? strip_groups * shader::lists_in_strip * 4 : 0;
+    const BufferId queue = graph.create_buffer("triangle queue", items + lists);
+    if (in_strips) {
+        graph.add_pass("clear strips").uses(queue, graph::copy_destination).run([=](const Recorder& pass) {
+            vkCmdFillBuffer(pass.handle(), pass.buffer(queue).handle(), items, lists, shader::no_index);
+        });
+    }
+    return queue;
 }
 
 /// A viewport as large as the guard band, around the middle of a view that has no attachments.
@@ -43,10 +56,10 @@ public:
           target_(job.target),
           layers_(job.layers),
           counters_(context.counters.buffer()),
-          list_offset_(std::uint64_t{list} * candidates.capacity * 4) {
+          list_offset_(std::uint64_t{list} * candidates.capacity * 4),
+          in_strips_(!hardware && context.store.device.info().kind == gpu::DeviceKind::cpu) {
         const std::uint32_t capacity = context.capacities[List::queued_triangles];
-        queue_ = context.graph.create_buffer("triangle queue",
-                                             std::uint64_t{capacity} * (sizeof(shader::ScreenTriangle) + 4));
+        queue_ = create_queue(context.graph, capacity, in_strips_);
         fixed_ = {.cluster_counter = list_counter,
                   .first_counter = context.counters.add({List::queued_triangles, capacity}),
                   .layer_counter = job.layer_counter,
@@ -58,6 +71,7 @@ public:
     }
 
     [[nodiscard]] BufferId counters() const { return counters_; }
+    [[nodiscard]] bool in_strips() const { return in_strips_; }
     [[nodiscard]] BufferId queue() const { return queue_; }
     [[nodiscard]] std::uint32_t counter(std::uint32_t which) const { return fixed_.first_counter + which; }
 
@@ -89,6 +103,15 @@ public:
         };
     }
 
+    [[nodiscard]] std::function<void(const Recorder&)> launch_bands(const gpu::Pipeline& kernel) const {
+        if (!in_strips_) {
+            return launch(kernel, counter(shader::queue_counter));
+        }
+        return [run = *this, kernel](const Recorder& pass) {
+            pass.dispatch(kernel, run.arguments(pass), {strip_groups, 1, 1});
+        };
+    }
+
 private:
     SceneBuffers scene_;
     BufferId views_;
@@ -99,19 +122,29 @@ private:
     BufferId counters_;
     BufferId queue_;
     std::uint64_t list_offset_;
+    bool in_strips_;
     shader::RasterArguments fixed_{};
 };
 
 } // namespace
 
+std::uint32_t hardware_routing(const PassContext& context) {
+    const RasterMode mode = context.settings.raster;
+    const bool mixes = mode == RasterMode::mixed ||
+                       (mode == RasterMode::automatic && context.store.device.info().has_strong_rasteriser);
+    return when(mixes, shader::raster_large_in_hardware) |
+           when(mode == RasterMode::hardware,
+                shader::raster_large_in_hardware | shader::raster_small_in_hardware);
+}
+
 void add_raster_passes(PassContext& context, const Candidates& candidates, const RasterJob& job,
                        std::uint32_t list, std::uint32_t list_counter) {
-    const bool hardware = uses_hardware(context, candidates, job);
-    const std::uint32_t routing = when(hardware, shader::raster_in_hardware) |
-                                  when(candidates.for_shadows(), shader::raster_depth_only);
+    const std::uint32_t to_hardware = when(suits_hardware(candidates, job), hardware_routing(context));
+    const bool hardware = to_hardware != 0;
+    const std::uint32_t routing = to_hardware | when(candidates.for_shadows(), shader::raster_depth_only) |
+                                  when(static_cast<bool>(job.layers), shader::raster_blended);
     const std::uint32_t options =
         routing | when(job.mask.has_value(), shader::raster_masked) |
-        when(static_cast<bool>(job.layers), shader::raster_blended) |
         when(context.statistics && !candidates.for_shadows(), shader::raster_statistics);
     Program& program = job.mask ? *job.mask->second.program : *context.store.built_in;
     const std::uint32_t tested =
@@ -123,20 +156,18 @@ void add_raster_passes(PassContext& context, const Candidates& candidates, const
 
     run.declare(context.add_scene_pass(candidates.pass_name("small triangles")))
         .writes(run.queue())
+        .reads(run.in_strips() ? run.queue() : BufferId{})
         .run(
             run.launch(program.pipeline("visibility/raster_clusters.comp", options, features), list_counter));
     run.declare(context.add_scene_pass(candidates.pass_name("clip triangles")))
         .modifies(run.queue())
-        .run(run.launch(context.store.built_in->pipeline(
-                            "visibility/raster_clip.comp",
-                            routing | when(quads != 0, options & shader::raster_blended), quads),
+        .run(run.launch(context.store.built_in->pipeline("visibility/raster_clip.comp", routing, quads),
                         run.counter(shader::clip_counter)));
 
     if (!hardware) {
         run.declare(context.add_scene_pass(candidates.pass_name("large triangles")))
             .reads(run.queue())
-            .run(run.launch(program.pipeline("visibility/raster_bands.comp", options, features),
-                            run.counter(shader::queue_counter)));
+            .run(run.launch_bands(program.pipeline("visibility/raster_bands.comp", options, features)));
         return;
     }
     const gpu::Pipeline pipeline =

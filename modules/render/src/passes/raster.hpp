@@ -17,4 +17,7 @@ struct RasterJob {
 void add_raster_passes(PassContext& context, const Candidates& candidates, const RasterJob& job,
                        std::uint32_t list, std::uint32_t list_counter);
 
+/// The `raster_` options that say which of a single camera's opaque triangles go to the hardware.
+[[nodiscard]] std::uint32_t hardware_routing(const PassContext& context);
+
 } // namespace tessera::render

@@ -34,6 +34,7 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
     const gpu::Pipeline kernel = context.store.kernel(
         "shading/classify.comp", when(context.bins.size() <= 1, shader::classify_one_bin) |
                                      when(every_tile, shader::classify_every_tile) |
+                                     when(shaded.is_tone_mapped, shader::classify_over_background) |
                                      when(static_cast<bool>(sky), shader::classify_sky));
     const BufferId counters = context.counters.buffer();
     const float sky_intensity =
@@ -65,6 +66,7 @@ struct ShadeJob {
     TileLists lists;
     ImageId color;
     AmbientOcclusion occlusion;
+    std::uint32_t tone_curve = shader::tone_none;
     BufferId layer_colors; ///< set for layers
     ImageId opaque_color;
 };
@@ -73,7 +75,8 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
                     const LightBuffers& lights, const ShadeJob& job) {
     const bool for_layers = static_cast<bool>(job.layer_colors);
     const std::uint32_t options =
-        lights.shade_options() | when(for_layers, shader::shade_layers) |
+        lights.shade_options() | job.tone_curve << shader::shade_curve_shift |
+        when(for_layers, shader::shade_layers) |
         when(for_layers && view.count() > 1, shader::shade_layers_of_many_views) |
         when(static_cast<bool>(job.occlusion.image), shader::shade_ambient_occlusion);
     std::vector<std::pair<std::uint32_t, gpu::Pipeline>> kernels;
@@ -201,11 +204,14 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
                           const LightBuffers& lights, const ShadingOptions& options) {
     graph::Graph& graph = context.graph;
     const uvec3 tiles = view.tiles();
-    const Shaded shaded{graph.create_image({"colour", view.image_size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
+    const Shaded shaded{options.direct.image ? options.direct.image
+                                             : graph.create_image({"colour", view.image_size(),
+                                                                   VK_FORMAT_R16G16B16A16_SFLOAT}),
                         graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * tiles.z * 4),
-                        view.count()};
+                        view.count(), static_cast<bool>(options.direct.image)};
     const TileLists lists = add_classification(context, view, visibility, lights, options, shaded);
-    add_shade_pass(context, view, visibility, lights, {lists, shaded.color, options.occlusion});
+    add_shade_pass(context, view, visibility, lights,
+                   {lists, shaded.color, options.occlusion, options.direct.tone_curve});
 
     if (visibility.layers) {
         const BufferId layer_colors = graph.create_buffer(

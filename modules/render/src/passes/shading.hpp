@@ -9,6 +9,7 @@ struct Shaded {
     graph::ImageId color;       ///< exposed, premultiplied radiance
     graph::BufferId tile_flags; ///< the tiles that it is defined in
     std::uint32_t view_count = 1;
+    bool is_tone_mapped = false; ///< then `color` is the finished picture instead
 };
 
 struct AmbientOcclusion {
@@ -17,10 +18,17 @@ struct AmbientOcclusion {
     std::uint32_t phase_count = 1;
 };
 
+/// The finished picture, which already holds the background.
+struct DirectOutput {
+    graph::ImageId image; ///< none: shading writes an image of its own
+    std::uint32_t tone_curve = 0;
+};
+
 struct ShadingOptions {
     bool sky = false;
     bool every_tile = false; ///< defines the colour where there is only background, too
     AmbientOcclusion occlusion;
+    DirectOutput direct;
 };
 
 [[nodiscard]] inline bool any_transmits(std::span<const std::pair<std::uint32_t, Bin>> bins) {

@@ -24,6 +24,8 @@ struct DeviceInfo {
     std::string driver;
     DeviceKind kind = DeviceKind::other;
     std::uint64_t memory_bytes = 0;
+    /// A GPU made for graphics. Neither a CPU nor a compute accelerator, such as an H100, has one.
+    bool has_strong_rasteriser = false;
     std::string missing; ///< what Tessera needs and this device lacks; empty if it can be used
 };
 

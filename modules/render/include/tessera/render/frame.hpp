@@ -15,9 +15,10 @@ enum class ToneMap : std::uint8_t {
 enum class AntiAliasing : std::uint8_t { none, fxaa, taa };
 
 enum class RasterMode : std::uint8_t {
-    automatic,
-    compute, ///< nothing goes to the hardware rasteriser
-    hardware ///< every opaque or masked triangle that the camera sees does
+    automatic, ///< mixed where the device has a strong rasteriser, and else compute
+    compute,   ///< nothing goes to the hardware rasteriser
+    hardware,  ///< every opaque or masked triangle that the camera sees does
+    mixed      ///< those of them that are over 64 pixels large, or clipped, do
 };
 
 /// Shown in place of the lit surfaces, with no tone curve. Blended surfaces count as opaque.
