@@ -1,12 +1,14 @@
 #include "builder.hpp"
 
+#include <utility>
+
 namespace tessera::terrain {
 namespace {
 
 BuiltColumn build(const voxel::World& world, const ColumnKey& key) {
     BuiltColumn column{world.neighborhood(key)};
     for (int index = 0; index < key.chunk_count(); ++index) {
-        column.meshes.push_back(voxel::mesh_chunk(column.blocks, index, world.blocks()));
+        column.chunks.push_back(build_chunk(column.blocks, index, world.blocks()));
     }
     return column;
 }
@@ -17,6 +19,14 @@ unsigned worker_count() {
 }
 
 } // namespace
+
+BuiltChunk build_chunk(const voxel::Neighborhood& blocks, int index, const voxel::BlockRegistry& registry) {
+    BuiltChunk chunk{voxel::mesh_chunk(blocks, index, registry)};
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        chunk.seams[side] = voxel::mesh_seam(blocks, index, sides[side], registry);
+    }
+    return chunk;
+}
 
 Builder::Builder(const voxel::World& world) : world_(world) {
     for (unsigned index = 0; index < worker_count(); ++index) {
@@ -34,7 +44,13 @@ void Builder::build_next(std::unique_lock<std::mutex>& lock) {
     queue_.pop_front();
     versions_[result.key] = result.version;
     ++running_;
+    std::vector<voxel::Neighborhood> discarded = std::exchange(discarded_, {});
+    const bool has_more = !queue_.empty();
     lock.unlock();
+    if (has_more) {
+        changed_.notify_one(); // workers wake each other, which spares the caller of request()
+    }
+    discarded.clear();
     try {
         result.column = build(world_, result.key);
     } catch (...) {
@@ -53,7 +69,7 @@ void Builder::request(std::span<const ColumnKey> keys) {
     std::ranges::copy_if(keys, std::back_inserter(queue_),
                          [&](const ColumnKey& key) { return !versions_.contains(key); });
     if (!queue_.empty()) {
-        changed_.notify_all();
+        changed_.notify_one();
     }
 }
 
@@ -80,6 +96,13 @@ std::optional<BuiltColumn> Builder::take() {
         }
     }
     return std::nullopt;
+}
+
+void Builder::discard(voxel::Neighborhood blocks) {
+    const std::scoped_lock lock(mutex_);
+    if (!queue_.empty()) {
+        discarded_.push_back(std::move(blocks));
+    }
 }
 
 void Builder::finish() {

@@ -10,10 +10,18 @@
 
 namespace tessera::terrain {
 
+struct BuiltChunk {
+    voxel::ChunkMesh mesh;
+    std::array<voxel::LitQuads, sides.size()> seams; ///< all of them, as any may be needed later
+};
+
+[[nodiscard]] BuiltChunk build_chunk(const voxel::Neighborhood& blocks, int index,
+                                     const voxel::BlockRegistry& registry);
+
 /// A column's meshes, and the blocks that they were made from.
 struct BuiltColumn {
     voxel::Neighborhood blocks;
-    std::vector<voxel::ChunkMesh> meshes;
+    std::vector<BuiltChunk> chunks;
 
     [[nodiscard]] const ColumnKey& key() const { return blocks.middle().key(); }
 };
@@ -30,6 +38,8 @@ public:
     void invalidate(const ColumnKey& key);
     /// Rethrows what a generator threw.
     [[nodiscard]] std::optional<BuiltColumn> take();
+    /// Freeing a column takes as long as uploading one, so the next job does it.
+    void discard(voxel::Neighborhood blocks);
     /// Joins in the work until all that was requested can be taken.
     void finish();
 
@@ -52,6 +62,7 @@ private:
     std::uint64_t last_version_ = 0;
     int running_ = 0;
     std::deque<Result> results_;
+    std::vector<voxel::Neighborhood> discarded_;
     std::vector<std::jthread> workers_; ///< last, so that they stop first
 };
 

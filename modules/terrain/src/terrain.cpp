@@ -16,6 +16,10 @@ using namespace voxel;
 /// How far a camera moves before the layout is planned again, in blocks.
 constexpr double replanning_step = 4;
 
+/// What a column counts for in the upload budget, besides its quads: its entities and seams, and what it
+/// replaces.
+constexpr std::size_t column_overhead = 16U << 10U;
+
 void check(const TerrainSettings& settings) {
     if (!(settings.distance >= 0 && settings.distance <= max_view_distance &&
           settings.detail_distance >= 32 && settings.detail_distance <= 1024)) {
@@ -32,7 +36,7 @@ struct Terrain::Impl {
         : settings(desc.settings),
           atlas(resources, std::move(desc.textures), desc.world.log),
           world(std::move(desc.world)),
-          stage{scene, resources, entt::null, atlas, world.blocks()} {
+          stage{scene, resources, entt::null, atlas} {
         check(settings);
         atlas.update(world.blocks());
     }
@@ -61,7 +65,7 @@ struct Terrain::Impl {
         struct Job {
             Tile* tile;
             int index;
-            ChunkMesh mesh;
+            BuiltChunk built;
         };
         std::vector<Job> jobs;
         for (const auto& [key, chunks] : find_stale_chunks(world.take_changes())) {
@@ -76,10 +80,10 @@ struct Terrain::Impl {
             }
         }
         parallel_for(jobs.size(), [&](std::size_t job) {
-            jobs[job].mesh = mesh_chunk(jobs[job].tile->blocks(), jobs[job].index, world.blocks());
+            jobs[job].built = build_chunk(jobs[job].tile->blocks(), jobs[job].index, world.blocks());
         });
-        for (const Job& job : jobs) {
-            job.tile->set_mesh(stage, job.index, job.mesh);
+        for (Job& job : jobs) {
+            job.tile->set_mesh(stage, job.index, std::move(job.built));
         }
     }
 
@@ -128,10 +132,12 @@ struct Terrain::Impl {
     bool receive(std::size_t budget) {
         TerrainStats received;
         const std::size_t before = tiles.size();
-        for (std::optional<BuiltColumn> column; received.gpu_bytes <= budget && (column = builder.take());) {
-            atlas.update(world.blocks());
-            tiles.try_emplace(column->key(), stage, *column).first->second.add_to(received);
-            ready.insert(column->key());
+        for (std::optional<BuiltColumn> column;
+             received.gpu_bytes + column_overhead * (tiles.size() - before) <= budget &&
+             (column = builder.take());) {
+            const ColumnKey key = column->key();
+            tiles.try_emplace(key, stage, std::move(*column)).first->second.add_to(received);
+            ready.insert(key);
         }
         return tiles.size() > before;
     }
@@ -149,6 +155,7 @@ struct Terrain::Impl {
             tiles.at(key).hide(stage);
             shown_seams.erase(key);
             if (!layout.waiting.contains(key)) {
+                builder.discard(tiles.at(key).blocks());
                 tiles.erase(key);
                 ready.erase(key);
             }

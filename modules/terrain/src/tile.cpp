@@ -7,7 +7,7 @@ namespace {
 
 using voxel::Layer;
 
-constexpr std::size_t seam_part = voxel::layer_count;
+constexpr std::size_t first_seam = voxel::layer_count;
 
 /// A game may have destroyed it already.
 void destroy(Scene& scene, Entity& entity) {
@@ -20,31 +20,30 @@ void destroy(Scene& scene, Entity& entity) {
 /// The holes in cut-outs are too small to see at coarser levels, and testing for them costs time.
 Layer drawn_as(std::size_t part, int level) {
     const auto layer = static_cast<Layer>(part);
-    return part == seam_part || (layer == Layer::cut_out && level > 0) ? Layer::opaque : layer;
+    return part >= first_seam || (layer == Layer::cut_out && level > 0) ? Layer::opaque : layer;
 }
 
 } // namespace
 
-Tile::Tile(const Stage& stage, const BuiltColumn& column)
-    : blocks_(column.blocks), chunks_(column.meshes.size()) {
+Tile::Tile(const Stage& stage, BuiltColumn column)
+    : blocks_(std::move(column.blocks)), chunks_(column.chunks.size()) {
     for (int index = 0; index < std::ssize(chunks_); ++index) {
-        set_mesh(stage, index, column.meshes[index]);
+        set_mesh(stage, index, std::move(column.chunks[index]));
     }
 }
 
 void Tile::show(const Stage& stage, std::uint8_t seams) {
     const bool appears = !std::exchange(shown_, true);
-    if (std::exchange(seams_, seams) != seams) {
-        for (int index = 0; index < std::ssize(chunks_); ++index) {
-            close_seams(stage, index);
-        }
+    const unsigned changed = std::exchange(seams_, seams) ^ seams;
+    for (int index = 0; index < std::ssize(chunks_); ++index) {
+        update_seams(stage, index, changed);
     }
     for (int index = 0; appears && index < std::ssize(chunks_); ++index) {
         const ivec3 corner = key().box().min + ivec3(0, index * voxel::chunk_side * key().scale(), 0);
         const Entity entity = chunks_[index].entity =
             stage.scene.create({.position = corner, .scale = vec3(static_cast<float>(key().scale()))});
         stage.scene.set_parent(entity, stage.root);
-        for (std::size_t part = 0; part <= seam_part; ++part) {
+        for (std::size_t part = 0; part < first_seam + sides.size(); ++part) {
             place_part(stage, index, part);
         }
         if (key().level == 0) {
@@ -61,21 +60,22 @@ void Tile::hide(const Stage& stage) {
     }
 }
 
-void Tile::set_mesh(const Stage& stage, int index, const voxel::ChunkMesh& mesh) {
-    for (std::size_t layer = 0; layer < mesh.size(); ++layer) {
-        set_part(stage, index, layer, mesh[layer]);
+void Tile::set_mesh(const Stage& stage, int index, BuiltChunk built) {
+    for (std::size_t layer = 0; layer < built.mesh.size(); ++layer) {
+        set_part(stage, index, layer, built.mesh[layer]);
     }
-    close_seams(stage, index);
+    chunks_[index].seams = std::move(built.seams);
+    update_seams(stage, index, seams_);
 }
 
-void Tile::close_seams(const Stage& stage, int index) {
-    voxel::LitQuads quads;
+void Tile::update_seams(const Stage& stage, int index, unsigned changed) {
+    const voxel::LitQuads none;
     for (std::size_t side = 0; side < sides.size(); ++side) {
-        if ((seams_ >> side & 1U) != 0) {
-            voxel::append_seam(blocks_, index, sides[side], stage.registry, quads);
+        if ((changed >> side & 1U) != 0) {
+            set_part(stage, index, first_seam + side,
+                     (seams_ >> side & 1U) != 0 ? chunks_[index].seams[side] : none);
         }
     }
-    set_part(stage, index, seam_part, quads);
 }
 
 void Tile::set_part(const Stage& stage, int index, std::size_t part, const voxel::LitQuads& quads) {

@@ -156,7 +156,8 @@ TEST(Mesher, ASeamClosesTheSideOfAColumn) {
     const Neighborhood columns = world.neighborhood({0, 0, 0});
     for (const Face side : {Face::negative_x, Face::negative_z, Face::positive_z}) {
         ChunkMesh mesh = mesh_chunk(columns, ground_chunk - 1, world.blocks());
-        append_seam(columns, ground_chunk - 1, side, world.blocks(), mesh[0]);
+        std::ranges::copy(mesh_seam(columns, ground_chunk - 1, side, world.blocks()).quads,
+                          std::back_inserter(mesh[0].quads));
         Region covers(ivec3{chunk_side});
         for (const Layer layer : {Layer::opaque, Layer::glowing}) {
             for (const Quad& quad : mesh[static_cast<std::size_t>(layer)].quads) {

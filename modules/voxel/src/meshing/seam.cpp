@@ -73,10 +73,10 @@ void find_strip(const Neighborhood& columns, ivec3 bottom, Face side, const Bloc
 
 } // namespace
 
-void append_seam(const Neighborhood& columns, int index, Face side, const BlockRegistry& registry,
-                 LitQuads& seam) {
+LitQuads mesh_seam(const Neighborhood& columns, int index, Face side, const BlockRegistry& registry) {
+    LitQuads seam;
     if (columns.middle().chunks()[index]->is_air()) {
-        return;
+        return seam;
     }
     ivec3 bottom(0, index * chunk_side, 0);
     bottom[axis_of(side)] = is_positive(side) ? chunk_side - 1 : 0;
@@ -92,6 +92,7 @@ void append_seam(const Neighborhood& columns, int index, Face side, const BlockR
         }
     }
     growing.append_to(seam);
+    return seam;
 }
 
 } // namespace tessera::voxel

@@ -17,10 +17,10 @@ using ChunkMesh = std::array<LitQuads, layer_count>;
 /// blocks, in some tens of microseconds, so it cannot go stale.
 [[nodiscard]] ChunkMesh mesh_chunk(const Neighborhood& columns, int index, const BlockRegistry& registry);
 
-/// Appends the opaque faces on one side of that chunk which the next column hides. They close the column
+/// The opaque faces on one side of that chunk which the next column hides. They close the column
 /// where its neighbour is drawn at another level, so that no crack can open between the two.
-void append_seam(const Neighborhood& columns, int index, Face side, const BlockRegistry& registry,
-                 LitQuads& seam);
+[[nodiscard]] LitQuads mesh_seam(const Neighborhood& columns, int index, Face side,
+                                 const BlockRegistry& registry);
 
 /// For each column of any level whose mesh or light World::take_changes() bears on, a bit for each such
 /// chunk.
