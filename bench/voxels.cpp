@@ -77,7 +77,8 @@ void time_voxel_cave(Bench& bench) {
     // Along the longest open run of a search under the ground.
     ivec3 best(0);
     int longest = 0;
-    voxel::for_each_cell({{-48, -48, 0}, {48, -24, 1}}, [&](ivec3 start) {
+    voxel::for_each_cell({{-16, -12, -16}, {16, -4, 16}}, [&](ivec3 cell) {
+        const ivec3 start = cell * 4;
         int length = 0;
         while (length < 64 && world.get(start + ivec3(0, 0, length)) == voxel::air) {
             ++length;

@@ -29,10 +29,18 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
         context.counters.add();
     }
 
+    std::uint32_t solid_count = 0;
+    std::uint32_t solid_bin = 0;
+    for (const auto& [number, bin] : context.bins) {
+        if (bin.alpha_mode != AlphaMode::blend) {
+            ++solid_count;
+            solid_bin = number;
+        }
+    }
     const ImageId sky = options.sky ? lights.panorama : ImageId{};
     const bool every_tile = options.every_tile || sky || visibility.layers;
     const gpu::Pipeline kernel = context.store.kernel(
-        "shading/classify.comp", when(context.bins.size() <= 1, shader::classify_one_bin) |
+        "shading/classify.comp", when(solid_count <= 1, shader::classify_one_bin) |
                                      when(every_tile, shader::classify_every_tile) |
                                      when(shaded.is_tone_mapped, shader::classify_over_background) |
                                      when(static_cast<bool>(sky), shader::classify_sky));
@@ -52,7 +60,7 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
                                                                   Counters::offset(lists.first_counter),
                                                       .bin_tiles = pass.address(lists.tiles),
                                                       .tile_flags = pass.address(shaded.tile_flags),
-                                                      .only_bin = last_bin,
+                                                      .only_bin = solid_bin,
                                                       .color = pass.storage(shaded.color),
                                                       .sky = pass.sampled(sky),
                                                       .sky_intensity = sky_intensity};

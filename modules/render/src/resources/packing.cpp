@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 
 namespace tessera::render {
 namespace {
@@ -77,19 +78,28 @@ bool is_solid(const MeshData& mesh, const dvec3& center) {
     const auto edge = [](std::uint64_t from, std::uint64_t to) {
         return std::rotl(from, 32) * to - std::rotl(to, 32) * from;
     };
-    std::uint64_t edges = 0;
-    double volume = 0;
-    for (std::size_t first = 0; first < mesh.triangle_count() * 3; first += 3) {
+    constexpr std::size_t run = 65536; // fixed, so that the sums round the same way on any machine
+    std::vector<std::uint64_t> edges(divide_up(mesh.triangle_count(), run));
+    std::vector<double> volumes(edges.size());
+    parallel_for(edges.size(), [&](std::size_t part) {
         const auto corner = [&](std::size_t i) {
             return mesh.positions[mesh.indices.empty() ? i : mesh.indices[i]];
         };
-        const vec3 a = corner(first);
-        const vec3 b = corner(first + 1);
-        const vec3 c = corner(first + 2);
-        edges += edge(hash(a), hash(b)) + edge(hash(b), hash(c)) + edge(hash(c), hash(a));
-        volume += glm::dot(dvec3(a) - center, glm::cross(dvec3(b - a), dvec3(c - a)));
-    }
-    return edges == 0 && volume > 0;
+        std::uint64_t edge_sum = 0;
+        double volume = 0;
+        for (std::size_t index = part * run; index < std::min((part + 1) * run, mesh.triangle_count());
+             ++index) {
+            const vec3 a = corner(3 * index);
+            const vec3 b = corner(3 * index + 1);
+            const vec3 c = corner(3 * index + 2);
+            edge_sum += edge(hash(a), hash(b)) + edge(hash(b), hash(c)) + edge(hash(c), hash(a));
+            volume += glm::dot(dvec3(a) - center, glm::cross(dvec3(b - a), dvec3(c - a)));
+        }
+        edges[part] = edge_sum;
+        volumes[part] = volume;
+    });
+    return std::reduce(edges.begin(), edges.end()) == 0 &&
+           std::accumulate(volumes.begin(), volumes.end(), 0.0) > 0;
 }
 
 vec4 as_vec4(const Sphere& sphere) {
