@@ -108,6 +108,12 @@ TEST_F(Vox, RefusesBrokenFilesByName) {
         doubling += group(id, {id + 1, id + 1});
     }
     refuses(doubling, "1000000 nodes");
+    std::vector<std::int64_t> colors;
+    for (std::int64_t index = 1; index < 256; ++index) {
+        colors.push_back(index << 24U | index);
+    }
+    refuses(model({256, 1, 1}, colors) + group(0, std::vector<std::int64_t>(70'000, 1)) + shape(1, 0),
+            "colours are placed");
     EXPECT_THAT([&] { std::ignore = load_vox(folder.write("a.vox", "VOX")); },
                 throws_error("a.vox", "not a MagicaVoxel file"));
 }

@@ -178,7 +178,9 @@ TEST_F(SavedWorlds, KeepEveryConfirmedEditWhenKilledAtAnyMoment) {
                     world.save();
                 }
             });
-            ASSERT_TRUE(child.receive());
+            for (int left = 1 + round % 2; left > 0; --left) { // every other round outlasts a whole save
+                confirmed = child.receive().value();
+            }
             std::this_thread::sleep_for(std::chrono::microseconds(dice.roll(0, 12'000)));
             child.kill();
             while (const std::optional<int> next = child.receive()) {
@@ -192,7 +194,7 @@ TEST_F(SavedWorlds, KeepEveryConfirmedEditWhenKilledAtAnyMoment) {
         ASSERT_GE(steps, confirmed);
         ASSERT_EQ(world.get(place(steps, 2)), air);
     }
-    EXPECT_GT(steps, 0);
+    EXPECT_GE(steps, 100);
     EXPECT_THAT(messages, testing::IsEmpty());
 }
 

@@ -41,9 +41,9 @@ public:
                 fmt::format("hold {:.0f} triangles and {:.0f} vertices; the limits are {} and {}", elements_,
                             vertices_, max_model_triangles, max_model_vertices));
         }
-        if (constexpr double max_placements = 16'000'000; placements_ > max_placements) {
+        if (placements_ > max_placed_primitives) {
             document_["nodes"].fail(
-                fmt::format("place {:.0f} primitives; the limit is {:.0f}", placements_, max_placements));
+                fmt::format("place {:.0f} primitives; the limit is {}", placements_, max_placed_primitives));
         }
     }
 

@@ -10,6 +10,8 @@ namespace tessera {
 inline constexpr std::uint64_t max_model_triangles = 200'000'000;
 inline constexpr std::uint64_t max_model_vertices = 400'000'000;
 inline constexpr std::uint64_t max_model_pixels = std::uint64_t{1} << 32U;
+/// By nodes and instances.
+inline constexpr std::uint64_t max_placed_primitives = 16'000'000;
 
 [[nodiscard]] ModelData load_gltf(const std::filesystem::path& path, const Blob& file, const Finder& finder,
                                   const ModelOptions& options);

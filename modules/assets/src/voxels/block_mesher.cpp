@@ -36,9 +36,8 @@ void BlockMesher::add(ivec3 cell, BlockId block) {
     });
 }
 
-std::map<std::uint16_t, MeshData> BlockMesher::build(std::span<const std::uint8_t> is_opaque,
-                                                     const PartOf& part_of) const {
-    std::map<std::uint16_t, MeshData> meshes;
+void BlockMesher::mesh_chunks(std::span<const std::uint8_t> is_opaque,
+                              const std::function<void(ivec3, std::span<const Quad>)>& visit) const {
     std::vector<Quad> quads;
     for (const auto& [chunk, cells] : chunks_) {
         const ivec3 corner = ivec3(chunk[0], chunk[1], chunk[2]) * chunk_side;
@@ -51,11 +50,25 @@ std::map<std::uint16_t, MeshData> BlockMesher::build(std::span<const std::uint8_
         }
         quads.clear();
         append_greedy_quads(blocks, find_occupancy(blocks, is_opaque), quads);
+        visit(corner, quads);
+    }
+}
+
+std::uint64_t BlockMesher::count_triangles(std::span<const std::uint8_t> is_opaque) const {
+    std::uint64_t count = 0;
+    mesh_chunks(is_opaque, [&](ivec3, std::span<const Quad> quads) { count += 2 * quads.size(); });
+    return count;
+}
+
+std::map<std::uint16_t, MeshData> BlockMesher::build(std::span<const std::uint8_t> is_opaque,
+                                                     const PartOf& part_of) const {
+    std::map<std::uint16_t, MeshData> meshes;
+    mesh_chunks(is_opaque, [&](ivec3 corner, std::span<const Quad> quads) {
         for (const Quad& quad : quads) {
             append_quad(meshes[part_of(quad.kind, quad.face)], quad.face, quad.rectangle().moved(corner),
                         is_opaque[quad.kind] != 0 ? overlap : 0, box_);
         }
-    }
+    });
     return meshes;
 }
 

@@ -1,4 +1,5 @@
 #include "model/loading.hpp"
+#include "tessera/core/parallel.hpp"
 #include "voxels/vox_reader.hpp"
 
 #include <fmt/format.h>
@@ -8,6 +9,9 @@
 
 namespace tessera {
 namespace {
+
+/// Four bytes of a file can make twelve triangles, so this is below the limit of other formats.
+constexpr std::uint64_t max_triangles = 50'000'000;
 
 ModelData::Material to_material(const VoxData::Material& source, std::size_t index) {
     const vec3 color = srgb_to_linear(vec3(source.color) / 255.0F);
@@ -30,18 +34,30 @@ ModelData::Node to_node(const VoxData::Placement& placement) {
             .mesh = placement.model};
 }
 
+/// Throws before any triangle is made, if there would be too many.
+std::vector<BlockMesher> gather_voxels(const std::filesystem::path& path, const VoxData& data,
+                                       std::span<const std::uint8_t> is_opaque) {
+    std::vector<BlockMesher> meshers(data.models.size());
+    std::atomic_uint64_t triangles = 0;
+    parallel_for(meshers.size(), [&](std::size_t index) {
+        for (const VoxData::Voxel& voxel : data.models[index].voxels) {
+            meshers[index].add({voxel.x, voxel.y, voxel.z}, voxel.material);
+        }
+        triangles += meshers[index].count_triangles(is_opaque);
+        if (triangles > max_triangles) {
+            throw Error(
+                fmt::format("{}: its voxels make more than {} triangles", path.string(), max_triangles));
+        }
+    });
+    return meshers;
+}
+
 /// A primitive's material is still its palette index.
-ModelData::Mesh to_mesh(const VoxData::Model& model, std::span<const std::uint8_t> is_opaque,
-                        std::atomic_uint64_t& triangles) {
-    BlockMesher mesher;
-    for (const VoxData::Voxel& voxel : model.voxels) {
-        mesher.add({voxel.x, voxel.y, voxel.z}, voxel.material);
-    }
+ModelData::Mesh to_mesh(const BlockMesher& mesher, std::span<const std::uint8_t> is_opaque) {
     ModelData::Mesh mesh;
     for (auto& [index, geometry] :
          mesher.build(is_opaque, [](voxel::BlockId block, voxel::Face) { return block; })) {
         geometry.uv0 = std::vector<vec2>();
-        triangles += geometry.triangle_count();
         mesh.primitives.push_back({std::move(geometry), index});
     }
     return mesh;
@@ -55,23 +71,16 @@ ModelData load_vox_model(const std::filesystem::path& path, const Blob& file, co
     for (std::size_t index = 1; index < is_opaque.size(); ++index) {
         is_opaque[index] = data.materials[index].transmission == 0 ? 1 : 0;
     }
+    const std::vector<BlockMesher> meshers = gather_voxels(path, data, is_opaque);
 
-    ModelData model{.meshes = std::vector<ModelData::Mesh>(data.models.size()), .voxels = 0};
-    std::atomic_uint64_t triangles = 0;
+    ModelData model{.meshes = std::vector<ModelData::Mesh>(meshers.size()), .voxels = 0};
     Jobs jobs;
-    for (std::size_t index = 0; index < data.models.size(); ++index) {
+    for (std::size_t index = 0; index < meshers.size(); ++index) {
         *model.voxels += data.models[index].voxels.size();
-        jobs.add(data.models[index].voxels.size(), [&, index] {
-            if (triangles <= max_model_triangles) {
-                model.meshes[index] = to_mesh(data.models[index], is_opaque, triangles);
-            }
-        });
+        jobs.add(data.models[index].voxels.size(),
+                 [&, index] { model.meshes[index] = to_mesh(meshers[index], is_opaque); });
     }
     jobs.run(options.on_progress);
-    if (triangles > max_model_triangles) {
-        throw Error(
-            fmt::format("{}: its voxels make more than {} triangles", path.string(), max_model_triangles));
-    }
 
     std::map<std::uint32_t, std::uint32_t> numbers;
     for (ModelData::Mesh& mesh : model.meshes) {
@@ -83,7 +92,15 @@ ModelData load_vox_model(const std::filesystem::path& path, const Blob& file, co
             primitive.material = entry->second;
         }
     }
-    std::ranges::transform(data.placements, std::back_inserter(model.nodes), to_node);
+    std::uint64_t placed = 0;
+    for (const VoxData::Placement& placement : data.placements) {
+        placed += model.meshes[placement.model].primitives.size();
+        if (placed > max_placed_primitives) {
+            throw Error(fmt::format("{}: its models' colours are placed more than {} times", path.string(),
+                                    max_placed_primitives));
+        }
+        model.nodes.push_back(to_node(placement));
+    }
     return model;
 }
 

@@ -57,6 +57,8 @@ public:
     using PartOf = std::function<std::uint16_t(voxel::BlockId, voxel::Face)>;
 
     void add(ivec3 cell, voxel::BlockId block);
+    /// Far quicker than build(), and takes no memory.
+    [[nodiscard]] std::uint64_t count_triangles(std::span<const std::uint8_t> is_opaque) const;
     /// `is_opaque` has an entry for each block. UVs count cells. Faces overlap by 1/250 of a cell, as
     /// rasterisers would otherwise leave pinholes where a corner meets an edge.
     [[nodiscard]] std::map<std::uint16_t, MeshData> build(std::span<const std::uint8_t> is_opaque,
@@ -67,6 +69,10 @@ private:
         std::uint16_t index; ///< in a padded chunk
         voxel::BlockId block;
     };
+
+    /// `visit` gets each chunk's lowest corner, and its quads.
+    void mesh_chunks(std::span<const std::uint8_t> is_opaque,
+                     const std::function<void(ivec3, std::span<const voxel::Quad>)>& visit) const;
 
     std::map<std::array<int, 3>, std::vector<Cell>> chunks_;
     voxel::Box box_;
