@@ -148,7 +148,8 @@ Outcome run_cases(std::span<const Case> cases, const Options& options) {
         fs::create_directories(options.scratch);
         Contest contest(each, options, outcome);
         for (const Side& side : each.sides) {
-            if (options.sides.empty() || std::ranges::count(options.sides, side.who) > 0) {
+            if (options.sides.empty() || side.who == "file" ||
+                std::ranges::count(options.sides, side.who) > 0) {
                 contest.run(side);
             }
         }

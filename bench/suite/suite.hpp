@@ -37,7 +37,8 @@ struct Skip : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/// One contestant. It gets a process of its own, so that its start-up and its memory are its own.
+/// One contestant, or "file", which writes their input. It gets a process of its own, so that its start-up
+/// and its memory are its own.
 struct Side {
     std::string who;
     /// Prints its results. A peer that is a program of its own has `command` instead.

@@ -22,6 +22,11 @@ constexpr std::size_t clusters_per_group = 16;
 constexpr std::size_t clusters_in_last_group = 40;
 constexpr std::size_t fewest_triangles_to_halve = 32;
 
+/// Following the surface is a quarter of the work, and a mesh as dense as a scan gains little from it.
+Split split_for(const MeshData& mesh) {
+    return mesh.triangle_count() > 1'000'000 ? Split::by_place : Split::by_surface;
+}
+
 /// Indices of clusters.
 using Group = std::vector<std::uint32_t>;
 
@@ -116,7 +121,7 @@ private:
                                             const Simplified& simplified, float distance) const {
         LodError lod = enclose(group);
         lod.error = std::max({lod.error, simplified.appearance_error, distance});
-        ClusteredMesh part = split_patch(patch, simplified.indices);
+        ClusteredMesh part = split_patch(patch, simplified.indices, split_for(*mesh_));
         for (Cluster& cluster : part.clusters) {
             cluster.self = lod;
             cluster.parent.bounds = lod.bounds;
@@ -269,7 +274,7 @@ ClusteredMesh build_clusters(const MeshData& mesh, bool with_lods) {
         welded = gather(first_equal_vertices(mesh), mesh.indices);
     }
     ClusteredMesh result = split_mesh(mesh, welded.empty() ? mesh.indices : welded,
-                                      with_lods ? Split::by_surface : Split::by_place);
+                                      with_lods ? split_for(mesh) : Split::by_place);
     result.level_sizes.push_back(static_cast<std::uint32_t>(result.clusters.size()));
     if (with_lods) {
         Hierarchy(mesh, result).build();

@@ -202,9 +202,9 @@ Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices) {
     return patch;
 }
 
-ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices) {
+ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices, Split split) {
     ClusteredMesh result;
-    if (indices.size() <= std::size_t{3} * max_cluster_triangles ||
+    if (split == Split::by_place || indices.size() <= std::size_t{3} * max_cluster_triangles ||
         has_large_fans(indices, patch.positions.size())) {
         add_runs(result, patch.positions, in_runs(patch.positions, indices, max_cluster_triangles));
     } else {
@@ -230,7 +230,7 @@ ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> in
             add_runs(parts[part], mesh.positions, chunk);
         } else {
             const Patch patch = make_patch(mesh, chunk);
-            parts[part] = split_patch(patch, patch.indices);
+            parts[part] = split_patch(patch, patch.indices, split);
         }
     });
     for (const ClusteredMesh& part : parts) {

@@ -6,6 +6,11 @@
 
 namespace tessera {
 
+enum class Split : std::uint8_t {
+    by_surface, ///< grows connected clusters, which simplify and cull best
+    by_place    ///< only cuts up space, several times as fast
+};
+
 /// Part of a mesh with its vertices numbered from 0, so that work on it costs nothing for the rest.
 struct Patch {
     std::vector<std::uint32_t> vertices; ///< where each is in the mesh
@@ -22,12 +27,8 @@ struct Patch {
 [[nodiscard]] Patch make_patch(const MeshData& mesh, std::span<const std::uint32_t> indices);
 
 /// Splits triangles of the patch into compact clusters, which refer to the mesh's vertices and have no error.
-[[nodiscard]] ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices);
-
-enum class Split : std::uint8_t {
-    by_surface, ///< grows connected clusters, which simplify and cull best
-    by_place    ///< only cuts up space, several times as fast
-};
+[[nodiscard]] ClusteredMesh split_patch(const Patch& patch, std::span<const std::uint32_t> indices,
+                                        Split split);
 
 /// The same for a whole mesh, on all cores.
 [[nodiscard]] ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> indices,
