@@ -87,6 +87,7 @@ Case make_case(const FileScene& scene) {
          {std::string(ours) + "'s command", [=](const Options& options) { through_command(options, scene); }},
          forward_side([=](const Options& options) { return load_model(scene.path(options)); }, scene.eye,
                       desc)}};
+    each.tolerance = tolerance_for(scene.size);
     if (scene.suits_filament) {
         each.sides.push_back(filament_side(
             [=](const Options& options) { return scene.with_view({"--model", scene.path(options)}); }));

@@ -1,6 +1,5 @@
 #include "cases.hpp"
 #include "suite/process.hpp"
-#include "suite/report.hpp"
 
 #include <fmt/format.h>
 
@@ -73,8 +72,7 @@ int main(int argc, char** argv) try {
 
     const std::string device = find_device(options);
     fmt::print("{}\n", device);
-    const Outcome outcome = run_cases(all_cases(), options);
-    write_report(outcome.rows, device, options.report);
+    const Outcome outcome = run_cases(all_cases(), options, device);
     fmt::print("The table and the chart are in {}\n", options.report.string());
     for (const std::string& failure : outcome.failures) {
         log_to_stderr(Severity::error, failure);

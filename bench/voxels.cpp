@@ -144,7 +144,7 @@ void time_voxel_edits(Bench& bench) {
             edit();
             std::ignore = bench.scene.frame(picture_size);
         });
-        Bench::report(fmt::format("{} blocks", side * side * side), bench.time_scene([&](int) { edit(); }),
+        Bench::report(side == 1 ? "1 block" : "103,823 blocks", bench.time_scene([&](int) { edit(); }),
                       fmt::format("of which {:.2f} ms to edit, mesh and light", on_cpu));
     }
 }

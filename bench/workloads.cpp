@@ -58,10 +58,13 @@ Case helmet(const std::string& name, const BenchDesc& desc) {
         bench.scene.add(bench.resources.load_model(bench.options().helmet()));
         Bench::report("", bench.time_scene(change));
     };
-    return {name, {bench_side(ours, run, desc), filament_side([=](const Options& options) {
-                       return Arguments{"--model", options.helmet(),         "--eye", point_argument(eye),
-                                        "--size",  size_argument(desc.size), "--fxaa"};
-                   })}};
+    return {name,
+            {bench_side(ours, run, desc), filament_side([=](const Options& options) {
+                 return Arguments{"--model", options.helmet(),         "--eye", point_argument(eye),
+                                  "--size",  size_argument(desc.size), "--fxaa"};
+             })},
+            false,
+            tolerance_for(desc.size)};
 }
 
 Case spheres_beside_filament(const std::string& name, bool shadows) {

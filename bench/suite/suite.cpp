@@ -18,12 +18,12 @@ bool is_wanted(const Case& each, const Options& options) {
     return options.only.empty() ? !each.on_request : std::ranges::any_of(options.only, is_named);
 }
 
-bool show_one_scene(const Result& a, const Result& b) {
+bool show_one_scene(const Result& a, const Result& b, double tolerance) {
     double difference = 0;
     for (std::size_t cell = 0; cell < std::min(a.cells.size(), b.cells.size()); ++cell) {
         difference += std::abs(a.cells[cell] - b.cells[cell]) / static_cast<double>(a.cells.size());
     }
-    return std::abs(a.coverage - b.coverage) <= 0.05 * a.coverage && difference <= 3;
+    return std::abs(a.coverage - b.coverage) <= tolerance * a.coverage && difference <= tolerance * 60;
 }
 
 /// Runs the sides of one case, and sets Tessera's results beside the others.
@@ -93,7 +93,7 @@ private:
     }
 
     void compare(Row& row, Result other) {
-        if (!show_one_scene(row.own, other)) {
+        if (!show_one_scene(row.own, other, case_.tolerance)) {
             outcome_.failures.push_back(
                 fmt::format("{}: {} drew another picture (it covers {:.3f}, and Tessera's {:.3f})", row.name,
                             other.who, other.coverage, row.own.coverage));
@@ -139,7 +139,7 @@ std::vector<std::string> side_command(const Options& options, const std::string&
     return command;
 }
 
-Outcome run_cases(std::span<const Case> cases, const Options& options) {
+Outcome run_cases(std::span<const Case> cases, const Options& options, const std::string& device) {
     Outcome outcome;
     for (const Case& each : cases) {
         if (!is_wanted(each, options)) {
@@ -154,6 +154,7 @@ Outcome run_cases(std::span<const Case> cases, const Options& options) {
             }
         }
         contest.add_rows();
+        write_report(outcome.rows, device, options.report);
         fs::remove_all(options.scratch);
     }
     return outcome;

@@ -52,7 +52,13 @@ struct Case {
     std::string name;
     std::vector<Side> sides;
     bool on_request = false; ///< it takes minutes, so only --only runs it
+    double tolerance = 0.05; ///< how much the sides' pictures may differ, as a share
 };
+
+/// A pixel's error along the edges is a larger share of a tiny picture.
+[[nodiscard]] inline double tolerance_for(uvec2 size) {
+    return std::max(0.05, 16.0 / size.y);
+}
 
 /// One of Tessera's results, and the fastest other side. Their `first_frame` counts from their own start.
 struct Row {
@@ -68,7 +74,9 @@ struct Outcome {
     std::vector<std::string> failures; ///< of Tessera, or of the check that both sides drew one scene
 };
 
-[[nodiscard]] Outcome run_cases(std::span<const Case> cases, const Options& options);
+/// Rewrites the report after each case, so that a run that is cut short still leaves one.
+[[nodiscard]] Outcome run_cases(std::span<const Case> cases, const Options& options,
+                                const std::string& device);
 
 /// Starts the process of one side.
 [[nodiscard]] std::vector<std::string> side_command(const Options& options, const std::string& case_name,
