@@ -108,7 +108,7 @@ Times time_frames(Stage& stage) {
     frame();
     const double first_frame = clock_ms();
     double latest = frame();
-    for (double spent = 0; spent < 200; spent += latest) {
+    for (const double end = clock_ms() + 200; clock_ms() < end;) {
         latest = frame();
     }
     std::vector<double> times(static_cast<size_t>(std::clamp(600 / latest, 5.0, 99.0)));

@@ -65,7 +65,7 @@ std::vector<Result> time_in_turns(std::span<const FrameFunction> frames) {
     const double first_frame = clock_milliseconds();
     // The second frame can need shaders of its own, and a GPU takes a moment to raise its clocks.
     double latest = round(most_rounds);
-    for (double spent = 0; spent < 200; spent += latest) {
+    for (const double end = clock_milliseconds() + 200; clock_milliseconds() < end;) {
         latest = round(most_rounds);
     }
     const auto rounds = static_cast<int>(
