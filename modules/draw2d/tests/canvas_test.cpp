@@ -35,6 +35,15 @@ TEST_F(Canvas2D, TransparentTexelsDoNotDarkenAnEdgeAndSmallSpritesAverage) {
     EXPECT_TRUE(is_all(finish(), {vec3(0.25F), 1}, 0.05F));
 }
 
+TEST_F(Canvas2D, SpritesShowAReplacedImageOfAnySize) {
+    const Ref<Texture> texture = resources.create_texture(row_of({red}));
+    for (const Image& image : {row_of({red}), row_of({green}), row_of({red, red, blue})}) {
+        resources.replace_image(*texture, image);
+        canvas.sprite(texture, whole);
+        EXPECT_TRUE(is_near(finish().at({size.x - 1, 5}), image.at({image.size.x - 1, 0})));
+    }
+}
+
 TEST_F(Canvas2D, RotatedTrimmedFramesComeOutUprightAndFlip) {
     // Upright it is red, green; a quarter turn clockwise puts red on top.
     const SheetData data{paint({1, 2}, [](uvec2 at) { return at.y == 0 ? red : green; }),

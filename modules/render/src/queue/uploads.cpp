@@ -61,7 +61,7 @@ graph::Pass QueueBuffers::add_pass(graph::Graph& graph, std::string_view name, g
 
 const gpu::Image& QueueUploads::copy_of(const Texture& texture, bool premultiplied) {
     Copy& copy = copies_[{texture.handle().index, premultiplied}];
-    if (!copy.image) {
+    if (!copy.image || copy.image.desc().size != texture.size()) {
         copy = {texture.handle(), gpu::Image(resources_.store()->device, {"texture for 2D", texture.size()})};
     }
     copy.in_use = true;

@@ -26,6 +26,7 @@ void Resources::replace_image(Texture& texture, const Image& image) {
     const Texture fresh(store_, image, is_data ? ColorSpace::linear : ColorSpace::srgb);
     texture.format_ = fresh.format_;
     texture.image_ = fresh.image_;
+    texture.touch();
     for (const Ref<MaterialInstance>& instance : material_instances.all()) {
         for (const std::string& name : instance->material()->desc().maps) {
             if (const TextureMap map = instance->map(name); map.texture.get() == &texture) {
