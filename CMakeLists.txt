@@ -41,6 +41,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
 
+add_subdirectory(apps/common)
 add_subdirectory(apps/tessera)
 add_subdirectory(apps/sandbox)
 add_subdirectory(apps/viewer)

@@ -3,8 +3,6 @@
 #include <tessera/app/cameras.hpp>
 #include <tessera/tessera.hpp>
 
-#include <glm/gtc/quaternion.hpp>
-
 using namespace tessera;
 
 int main(int argc, char** argv) {

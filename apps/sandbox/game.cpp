@@ -24,14 +24,13 @@ constexpr const char* help = "Click to play, or press Q to quit\n\n"
 
 /// Pictures may take their time, but a window needs its frame rate.
 bool must_be_frugal(App& app) {
-    return app.renderer().device().info().kind == gpu::DeviceKind::cpu && !app.desc().headless;
+    return app.renderer().device().is_cpu() && !app.desc().headless;
 }
 
 TerrainDesc describe_terrain(App& app, const Options& options) {
     TerrainDesc desc{.world = {.seed = options.seed, .file = options.world},
                      .settings = {.distance = options.distance.value_or(must_be_frugal(app) ? 512 : 4096),
-                                  .detail_distance = must_be_frugal(app) ? 80.0 : 384.0,
-                                  .always_wait = app.desc().frames.has_value()}};
+                                  .detail_distance = must_be_frugal(app) ? 80.0 : 384.0}};
     desc.world.generator = voxel::make_landscape(desc.world.blocks);
     return desc;
 }

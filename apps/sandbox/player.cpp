@@ -16,10 +16,6 @@ constexpr double walking_speed = 4.6;
 constexpr double swimming_speed = 3;
 constexpr double flying_speed = 14;
 
-double axis(const Input& input, Key less, Key more) {
-    return (input.is_down(more) ? 1 : 0) - (input.is_down(less) ? 1 : 0);
-}
-
 } // namespace
 
 bool is_in_liquid(const voxel::World& world, const dvec3& point) {
@@ -65,13 +61,13 @@ Bounds Player::body() const {
 }
 
 dvec3 Player::steering(const Input& input) const {
-    const dvec3 wish(axis(input, Key::a, Key::d), 0, axis(input, Key::w, Key::s));
+    const dvec3 wish(input.axis(Key::a, Key::d), 0, input.axis(Key::w, Key::s));
     return glm::dquat(dvec3(0, yaw, 0)) * (wish / std::max(glm::length(wish), 1.0));
 }
 
 void Player::move(const voxel::World& world, const Input& input, double seconds) {
     const bool swimming = !flying && is_in_liquid(world, eye - dvec3(0, 1, 0));
-    const double rise = axis(input, Key::left_shift, Key::space);
+    const double rise = input.axis(Key::left_shift, Key::space);
     const double haste = input.control() ? (flying ? 7 : 1.5) : 1;
     dvec3 wanted = steering(input) * haste * (swimming ? swimming_speed : walking_speed);
     if (flying) {

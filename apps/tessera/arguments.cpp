@@ -1,7 +1,8 @@
 #include "arguments.hpp"
 
+#include "commands.hpp"
+#include "jobs/outputs.hpp"
 #include "options.hpp"
-#include "outputs.hpp"
 #include "values.hpp"
 
 #include <CLI/CLI.hpp>
@@ -83,15 +84,13 @@ int run(int argc, char** argv) {
     std::filesystem::path input;
     bool as_json = false;
     CLI::App& info_command = *app.add_subcommand("info", "Describe a model or a map; needs no GPU");
-    info_command.add_option("FILE", input, "A .gltf, .glb, .obj or .vox model, or a Tiled map")
-        ->type_name("")
-        ->required();
+    info_command.add_option("FILE", input, drawable_files)->type_name("")->required();
     info_command.add_flag("--json", as_json, "Print JSON");
     info_command.callback([&] { info(input, as_json); });
 
     app.add_subcommand("devices", "List the devices that Vulkan offers")->callback(devices);
 
-    app.add_subcommand("view", "Open a model in a window");
+    app.add_subcommand("view", "Open a model or a map in a window");
     app.add_subcommand("sandbox", "Walk, fly and build in an endless voxel world");
     if (argc > 1 && (std::string_view(argv[1]) == "view" || std::string_view(argv[1]) == "sandbox")) {
         become_program(argv + 1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 #include "tessera/draw2d/tile_map.hpp"
 #include "tessera/render/compositor.hpp"
 

@@ -1,7 +1,8 @@
+#include "commands.hpp"
 #include "interruption.hpp"
+#include "jobs/outputs.hpp"
+#include "jobs/runner.hpp"
 #include "map.hpp"
-#include "outputs.hpp"
-#include "runner.hpp"
 #include "timing.hpp"
 
 #include <fmt/format.h>

@@ -1,5 +1,3 @@
-find_package(CLI11 CONFIG REQUIRED)
-
 # `tessera view` becomes this program.
 add_executable(tessera_view
     arguments.cpp command_line.cpp inspector.cpp interface.cpp map_viewer.cpp outline.cpp settings.cpp tree.cpp

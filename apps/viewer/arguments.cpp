@@ -9,14 +9,8 @@
 namespace tessera::cli {
 namespace {
 
-void view(const RenderOptions& options, AppDesc desc, bool shows_panels) {
-    desc.size = options.size;
-    desc.redraw = Redraw::on_request;
-    desc.renderer.device = options.device;
-    if (is_tile_map(options.input)) {
-        viewer::view_map(std::move(desc), options);
-        return;
-    }
+/// Returns the file to open next, if it is not a model.
+std::filesystem::path view_model(AppDesc desc, const RenderOptions& options, bool shows_panels) {
     App app(std::move(desc));
     viewer::Viewer viewer(app, options);
     viewer::Interface interface(viewer, shows_panels);
@@ -25,6 +19,23 @@ void view(const RenderOptions& options, AppDesc desc, bool shows_panels) {
         viewer.update();
     });
     app.run();
+    return viewer.successor();
+}
+
+void view(RenderOptions options, AppDesc desc, bool shows_panels) {
+    desc.size = options.size;
+    desc.redraw = Redraw::on_request;
+    desc.renderer.device = options.device;
+    do {
+        const std::filesystem::path next = is_tile_map(options.input)
+                                               ? viewer::view_map(desc, options)
+                                               : view_model(desc, options, shows_panels);
+        options = {.input = next,
+                   .environment = options.environment,
+                   .background = options.background,
+                   .settings = options.settings};
+        desc.script.clear(); // it would drop the file again
+    } while (!options.input.empty());
 }
 
 } // namespace

@@ -98,7 +98,7 @@ void Interface::take_shortcuts() {
 }
 
 void Interface::draw_tool_bar() {
-    asks_for_file_ |= tool_button("Open", "A model or a panorama (O)");
+    asks_for_file_ |= tool_button("Open", "A model, a map or a panorama (O)");
     if (tool_button("Frame", "Show all of the selection, or of the model (F)")) {
         viewer_.frame_selection();
     }
@@ -127,8 +127,7 @@ void Interface::draw_open_dialog() {
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(480 * app_.scale());
-    if (ImGui::InputTextWithHint("##path", "The path of a .gltf, .glb, .obj, .vox, .hdr or .exr file",
-                                 &typed_path_,
+    if (ImGui::InputTextWithHint("##path", "The path of a model, a Tiled map or a panorama", &typed_path_,
                                  ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
         viewer_.open(typed_path_);
     }

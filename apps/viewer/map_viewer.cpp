@@ -1,7 +1,6 @@
 #include "map_viewer.hpp"
 
 #include "map_staging.hpp"
-#include "tessera/app/app.hpp"
 
 #include <algorithm>
 
@@ -30,7 +29,22 @@ bool steer(Camera2D& camera, const Camera2D& framed, const Input& input, vec2 si
 
 } // namespace
 
-void view_map(AppDesc desc, const cli::RenderOptions& options) {
+std::filesystem::path hand_over(App& app, const std::filesystem::path& file) {
+    try {
+        if (is_tile_map(file)) {
+            std::ignore = load_tile_map(file);
+        } else {
+            std::ignore = load_model(file, {.for_rendering = false});
+        }
+    } catch (const Error& error) {
+        app.show_error("open", error.what());
+        return {};
+    }
+    app.quit();
+    return file;
+}
+
+std::filesystem::path view_map(AppDesc desc, const cli::RenderOptions& options) {
     TileMapData data = cli::load_map(options.input);
     desc.title = options.input.filename().string();
     desc.redraw = is_animated(data) ? Redraw::always : Redraw::on_request;
@@ -38,6 +52,12 @@ void view_map(AppDesc desc, const cli::RenderOptions& options) {
     TileMap map(app.resources(), std::move(data));
     map.parallax = false;
     Camera2D camera = cli::framing(map.bounds(), app.picture_size());
+    std::filesystem::path successor;
+    app.add_system(Stage::update, [&] {
+        if (!app.input().dropped_files().empty()) {
+            successor = hand_over(app, app.input().dropped_files().back());
+        }
+    });
     app.add_system(Stage::render, [&] {
         const uvec2 size = app.picture_size();
         if (steer(camera, cli::framing(map.bounds(), size), app.input(), size)) {
@@ -47,6 +67,7 @@ void view_map(AppDesc desc, const cli::RenderOptions& options) {
         cli::draw_map(app.canvas(), size, map, camera, options.background);
     });
     app.run();
+    return successor;
 }
 
 } // namespace tessera::viewer

@@ -1,8 +1,10 @@
 #include "viewer.hpp"
 
+#include "map_viewer.hpp"
 #include "outline.hpp"
 #include "showcase.hpp"
 #include "staging.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 
@@ -13,18 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<Entity> subtree(Scene& scene, Entity root) {
-    std::vector<Entity> entities{root};
-    for (std::size_t next = 0; next < entities.size(); ++next) {
-        std::ranges::copy(scene.transform(entities[next]).children(), std::back_inserter(entities));
-    }
-    return entities;
-}
-
 bool is_panorama(const fs::path& file) {
-    std::string extension = file.extension();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = extension_of(file);
     return extension == ".hdr" || extension == ".exr";
 }
 
@@ -70,6 +62,8 @@ void Viewer::open(const fs::path& file) {
     app_.clear_error("open");
     if (is_panorama(file)) {
         next_environment_.emplace(Loading<Environment>(file), cli::RenderOptions{.environment = file});
+    } else if (is_tile_map(file)) {
+        successor_ = hand_over(app_, file);
     } else {
         // Choices such as the camera were meant for the first file.
         start_model({.input = file, .projection = options_.projection});
@@ -208,7 +202,7 @@ void Viewer::select(Entity entity) {
     if (entity != entt::null) {
         outline_ = outline_ ? outline_ : make_outline_pipeline(app_.renderer().device());
         camera().add_passes =
-            outline_passes(outline_, subtree(scene_, entity), static_cast<int>(2.5F * app_.scale()));
+            outline_passes(outline_, scene_.subtree(entity), static_cast<int>(2.5F * app_.scale()));
     }
     app_.redraw();
 }
@@ -232,7 +226,7 @@ void Viewer::pick_on_click() {
 void Viewer::frame_selection() {
     Bounds bounds;
     for (const Entity entity :
-         selection_ != entt::null ? subtree(scene_, selection_) : std::vector<Entity>()) {
+         selection_ != entt::null ? scene_.subtree(selection_) : std::vector<Entity>()) {
         if (const auto* mesh = scene_.registry().try_get<MeshRenderer>(entity)) {
             bounds.include(mesh->geometry->bounds().transformed(scene_.world_matrix(entity)));
         }

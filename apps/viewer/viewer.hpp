@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 #include "tessera/app/cameras.hpp"
 #include "tessera/render/loading.hpp"
@@ -28,6 +28,7 @@ public:
     void update();
 
     /// A model, or a panorama to light it with. What is shown stays until the file has loaded.
+    /// A map ends the run, and becomes the successor().
     void open(const std::filesystem::path& file);
     void use_studio_lighting();
     /// entt::null selects nothing.
@@ -46,6 +47,8 @@ public:
     [[nodiscard]] Camera& camera() const { return orbit_.camera(); }
     /// What was opened; its files are empty for the showcase and the studio.
     [[nodiscard]] const cli::RenderOptions& options() const { return options_; }
+    /// The file to open once the run has ended, if any.
+    [[nodiscard]] const std::filesystem::path& successor() const { return successor_; }
     [[nodiscard]] Entity root() const { return root_; }
     /// Null for the showcase.
     [[nodiscard]] ModelInstance* model() const;
@@ -88,6 +91,7 @@ private:
     std::optional<vec2> click_; ///< until the renderer is free to answer it
     float travel_ = 0;          ///< pixels that the mouse has moved since its left button went down
 
+    std::filesystem::path successor_;
     std::optional<Load<Model>> next_model_;
     std::optional<Load<Environment>> next_environment_;
     std::vector<Loading<Model>> abandoned_; ///< until their threads have stopped

@@ -16,3 +16,5 @@
 #include "tessera/terrain/exchange.hpp"
 #include "tessera/terrain/terrain.hpp"
 #include "tessera/voxel/queries.hpp"
+
+#include <glm/gtc/quaternion.hpp>

@@ -48,12 +48,19 @@ TEST_F(Viewer, ADroppedModelReplacesTheShowcase) {
     EXPECT_EQ(count_different(headless("1 drop it's a gem.obj"), opened), 0);
 }
 
-TEST_F(Viewer, ShowsAndPansAMap) {
+TEST_F(Viewer, ShowsPansAndTakesDroppedMaps) {
     save_image(row_of({red, green}), folder.path() / "tiles.png");
     folder.write("map.tmx", R"(<map width="2" height="1" tilewidth="1" tileheight="1">
         <tileset firstgid="1" tilewidth="1" tileheight="1"><image source="tiles.png"/></tileset>
         <layer width="2" height="1"><data encoding="csv">1,2</data></layer></map>)");
-    gem = "map.tmx --size 320x240 --device cpu";
+    const Image model = headless("");
+    EXPECT_EQ(headless("1 drop map.tmx").at({180, 120}), green);
+    folder.write("bad.tmx", "<map");
+    EXPECT_EQ(headless("1 drop bad.tmx").at({160, 160}), model.at({160, 160}));
+    EXPECT_THAT(text("err"), HasSubstr("bad.tmx"));
+
+    gem = "map.tmx --size 320x240 --samples 3 --device cpu --no-panels";
+    EXPECT_EQ(count_different(headless("1 drop it's a gem.obj"), model), 0);
     EXPECT_EQ(headless("").at({180, 120}), green);
     EXPECT_EQ(headless("0 move 9 9\n1 down mouse_left\n2 move 50 9").at({180, 120}), red);
 }

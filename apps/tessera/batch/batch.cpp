@@ -3,7 +3,7 @@
 #include "batch/reporter.hpp"
 #include "batch/thumbnails.hpp"
 #include "interruption.hpp"
-#include "runner.hpp"
+#include "jobs/runner.hpp"
 
 #include <fmt/format.h>
 

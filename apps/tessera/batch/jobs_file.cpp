@@ -1,8 +1,9 @@
 #include "batch/jobs_file.hpp"
 
+#include "jobs/outputs.hpp"
+#include "jobs/writer.hpp"
 #include "option_table.hpp"
-#include "outputs.hpp"
-#include "writer.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -71,7 +72,7 @@ private:
             if (line.find('\0') != std::string_view::npos) {
                 throw Error(name_ + ": it is not UTF-8 text; a jobs file has one JSON object to a line");
             }
-            line.remove_prefix(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+            line = without_bom(line);
             if (line.find_first_not_of(" \t\r") != std::string_view::npos) {
                 lines_.emplace_back(number, line);
             }

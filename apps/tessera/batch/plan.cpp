@@ -1,6 +1,6 @@
 #include "batch/plan.hpp"
 
-#include "outputs.hpp"
+#include "jobs/outputs.hpp"
 
 #include <fmt/format.h>
 

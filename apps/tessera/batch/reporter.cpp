@@ -1,6 +1,6 @@
 #include "batch/reporter.hpp"
 
-#include "outputs.hpp"
+#include "jobs/outputs.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,9 @@
 #include "batch/thumbnails.hpp"
 
+#include "tessera/assets/model.hpp"
 #include "tessera/assets/tile_map.hpp"
 #include "tessera/core/file.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 
@@ -28,21 +30,13 @@ small { display: block; color: #a0a4ab }
 </style>
 )";
 
-std::string lower_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-    return text;
-}
-
 bool is_drawable(const fs::path& file) {
-    const std::string extension = lower_case(file.extension());
-    if (extension != ".json") {
-        return extension == ".gltf" || extension == ".glb" || extension == ".obj" || extension == ".vox" ||
-               is_tile_map(file);
+    if (extension_of(file) != ".json") {
+        return is_model(file) || is_tile_map(file);
     }
     try { // most JSON files are not maps
         const MappedFile mapped(file);
-        const std::string_view text(reinterpret_cast<const char*>(mapped.bytes().data()),
-                                    mapped.bytes().size());
+        const std::string_view text = as_text(mapped.bytes());
         return text.find(R"("tilewidth")") != std::string_view::npos &&
                text.find(R"("layers")") != std::string_view::npos;
     } catch (const Error&) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "job.hpp"
+#include "commands.hpp"
+#include "jobs/job.hpp"
 
 #include <map>
 

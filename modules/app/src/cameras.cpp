@@ -101,16 +101,13 @@ void FlyCamera::update() {
     const vec2 turn =
         input.drag(Key::mouse_right) * (radians_per_point / app_->scale()) +
         vec2(input.axis(Axis::right_x), input.axis(Axis::right_y)) * radians_per_second * seconds;
-    const auto push = [&](Key more, Key less) {
-        return (input.is_down(more) ? 1.0F : 0) - (input.is_down(less) ? 1.0F : 0);
-    };
 
     Transform& transform = app_->scene().transform(entity_);
     const quat rotation =
         turn == vec2(0) ? transform.pose().rotation : turned(transform.pose().rotation, turn);
-    const vec3 level{push(Key::d, Key::a) + input.axis(Axis::left_x), 0,
-                     push(Key::s, Key::w) + input.axis(Axis::left_y)};
-    const vec3 way = rotation * level + vec3(0, push(Key::e, Key::q), 0);
+    const vec3 level{input.axis(Key::a, Key::d) + input.axis(Axis::left_x), 0,
+                     input.axis(Key::w, Key::s) + input.axis(Axis::left_y)};
+    const vec3 way = rotation * level + vec3(0, input.axis(Key::q, Key::e), 0);
     if (turn != vec2(0) || way != vec3(0)) {
         const float metres =
             speed * (input.shift() ? 4.0F : 1.0F) * seconds / std::max(glm::length(way), 1.0F);

@@ -36,7 +36,7 @@ RendererDesc renderer_desc(const AppDesc& desc) {
 
 /// See Picture for why a CPU's window gets a device of its own.
 gpu::Device screen_device(const AppDesc& desc, const gpu::Device& renderer) {
-    if (desc.headless || renderer.info().kind != gpu::DeviceKind::cpu) {
+    if (desc.headless || !renderer.is_cpu()) {
         return renderer;
     }
     gpu::DeviceDesc device = renderer_desc(desc).device;
@@ -169,6 +169,10 @@ void App::Impl::draw() {
 
     if (desc.redraw == Redraw::always) {
         picture.restart();
+    }
+    // Neither a repeatable frame nor a picture that the loop will sleep on may be left half loaded.
+    if (desc.frames || (desc.redraw == Redraw::on_request && !picture.is_finished())) {
+        scene.finish_streaming();
     }
     RefineOptions options{.timed = std::exchange(timing_passes, false)};
     if (!desc.frames) {

@@ -2,6 +2,7 @@
 
 #include "tessera/core/error.hpp"
 #include "tessera/core/file.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 
@@ -84,8 +85,7 @@ private:
 
 std::vector<ScriptedEvent> load_script(const std::filesystem::path& path) {
     const MappedFile file(path);
-    const std::string text(reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size());
-    std::istringstream lines(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    std::istringstream lines{std::string(without_bom(as_text(file.bytes())))};
     Parser parser;
     int number = 1;
     for (std::string content; std::getline(lines, content); ++number) {

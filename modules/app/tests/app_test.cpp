@@ -32,6 +32,19 @@ TEST_F(Application, RunsStagesInOrderAndFixedStepsByTheClock) {
     EXPECT_NEAR(app.time().fixed_fraction, 0.5, 1e-9);
 }
 
+TEST_F(Application, WaitsForStreamedContentInARepeatableRun) {
+    App app(headless(1));
+    app.scene().create({{0, 0, 3}}, Camera{});
+    app.scene().create({}, Streamer{[&](std::span<const dvec3>, bool must_be_complete) {
+                           if (must_be_complete) {
+                               add_ball(app);
+                           }
+                       }});
+    app.run();
+    const Image picture = app.screenshot();
+    EXPECT_NE(picture.at({48, 32}), picture.at({0, 0}));
+}
+
 TEST_F(Application, GivesInputAsStateAndAsSignals) {
     App app(headless(
         3, "\xEF\xBB\xBF# comment\r\n0 down w\r\n0 move 10 20\r\n\r\n1 tap pad_a\n1 move 13 16\n1 wheel -2\n"
@@ -46,6 +59,7 @@ TEST_F(Application, GivesInputAsStateAndAsSignals) {
 
     EXPECT_THAT(keys, ElementsAre(Key::w, Key::pad_a, Key::pad_a, Key::w));
     EXPECT_TRUE(frames[0].was_pressed(Key::w));
+    EXPECT_EQ(frames[0].axis(Key::w, Key::s), -1);
     EXPECT_EQ(frames[0].mouse_delta(), vec2(0));
     EXPECT_TRUE(frames[1].is_down(Key::w) && !frames[1].was_pressed(Key::w));
     EXPECT_TRUE(frames[1].was_pressed(Key::pad_a) && frames[1].was_released(Key::pad_a));

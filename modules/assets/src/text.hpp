@@ -1,31 +1,9 @@
 #pragma once
 
 #include "tessera/core/error.hpp"
-
-#include <cstddef>
-#include <span>
-#include <string>
-#include <string_view>
+#include "tessera/core/text.hpp"
 
 namespace tessera {
-
-[[nodiscard]] inline std::string_view as_text(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-[[nodiscard]] inline std::string_view without_bom(std::string_view text) {
-    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-/// Changes ASCII letters only, so the locale has no say.
-[[nodiscard]] inline std::string lower_case(std::string text) {
-    for (char& letter : text) {
-        if (letter >= 'A' && letter <= 'Z') {
-            letter = static_cast<char>(letter - 'A' + 'a');
-        }
-    }
-    return text;
-}
 
 [[nodiscard]] constexpr bool is_blank(char letter) {
     return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';

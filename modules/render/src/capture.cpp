@@ -29,7 +29,7 @@ std::uint64_t plane_offset(const CaptureDesc& desc, std::size_t plane, std::size
 std::size_t largest_stack(const gpu::Device& device, uvec2 size, std::uint64_t instance_count) {
     constexpr std::uint64_t max_views = 256;
     constexpr std::uint64_t max_placements = 1U << 22U;
-    const std::uint64_t max_pixels = device.info().kind == gpu::DeviceKind::cpu ? 1U << 19U : 1U << 23U;
+    const std::uint64_t max_pixels = device.is_cpu() ? 1U << 19U : 1U << 23U;
     return std::max<std::uint64_t>(
         std::min({max_views, max_pixels / size.x / size.y, max_placements / (instance_count + 1),
                   std::uint64_t{device.max_image_side() / size.y}}),

@@ -70,7 +70,7 @@ Refinement FrameDriver::refine(Target::Impl& target, const Frame& frame, const R
     if (target.refinement_step > frame.settings.samples.value_or(samples_in_a_still)) {
         return Refinement::finished;
     }
-    const bool wait = store->device.info().kind != gpu::DeviceKind::cpu && has_grown(target, frame);
+    const bool wait = !store->device.is_cpu() && has_grown(target, frame);
     do {
         if (!submit_step(target, frame, options)) {
             return Refinement::compiling;

@@ -157,13 +157,16 @@ void Scene::advance(float seconds) {
 }
 
 void Scene::destroy(Entity entity) {
-    std::vector<Entity> subtree{entity};
-    for (std::size_t next = 0; next < subtree.size(); ++next) {
-        std::ranges::copy(transform(subtree[next]).children(), std::back_inserter(subtree));
+    const std::vector<Entity> entities = subtree(entity);
+    std::for_each(entities.rbegin(), entities.rend(), [&](Entity member) { registry().destroy(member); });
+}
+
+std::vector<Entity> Scene::subtree(Entity root) const {
+    std::vector<Entity> entities{root};
+    for (std::size_t next = 0; next < entities.size(); ++next) {
+        std::ranges::copy(impl_->hierarchy.at(entities[next]).children(), std::back_inserter(entities));
     }
-    for (; !subtree.empty(); subtree.pop_back()) {
-        registry().destroy(subtree.back());
-    }
+    return entities;
 }
 
 Transform& Scene::transform(Entity entity) {
@@ -194,8 +197,12 @@ Bounds Scene::bounds() {
     return impl_->instances.bounds();
 }
 
-Frame Scene::frame(uvec2 size) {
+void Scene::finish_streaming() {
     impl_->stream(impl_->camera_positions(), true);
+}
+
+Frame Scene::frame(uvec2 size) {
+    finish_streaming();
     return assemble(size);
 }
 

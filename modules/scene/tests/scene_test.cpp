@@ -33,6 +33,15 @@ protected:
     Ref<Geometry> quad = resources.default_geometry();
 };
 
+TEST_F(Scenes, CreatesEntitiesWithTagsAndListsSubtrees) {
+    struct Tag {};
+    const Entity child = scene.create({}, Tag{}, Name{"child"});
+    const Entity root = scene.create();
+    scene.set_parent(child, root);
+    EXPECT_TRUE((scene.registry().all_of<Tag, Name>(child)));
+    EXPECT_EQ(scene.subtree(root), (std::vector{root, child}));
+}
+
 TEST_F(Scenes, ChildrenAreScaledRotatedAndMovedByTheirParents) {
     const Entity root = scene.create({{10, 0, 0}, glm::angleAxis(pi / 2, vec3(0, 0, 1)), {2, 3, 1}});
     const Entity child = scene.create({{1, 0, 0}});

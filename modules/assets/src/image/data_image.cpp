@@ -62,7 +62,7 @@ void save(std::span<const Value> values, uvec2 size, const fs::path& path, const
 
 DataFileType data_file_type(const fs::path& path) {
     constexpr std::array extensions{".npy", ".exr", ".png"};
-    const auto* const found = std::ranges::find(extensions, lower_case(path.extension().string()));
+    const auto* const found = std::ranges::find(extensions, extension_of(path));
     if (found == extensions.end()) {
         throw Error(
             fmt::format("{}: cannot write data to this kind of file; use .npy, .exr or .png", path.string()));

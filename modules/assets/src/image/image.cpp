@@ -162,7 +162,7 @@ Image load_image(const std::filesystem::path& path) {
 }
 
 ImageFileType image_file_type(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = extension_of(path);
     if (extension == ".png") {
         return ImageFileType::png;
     }

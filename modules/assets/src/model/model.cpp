@@ -11,10 +11,15 @@
 
 namespace tessera {
 
+bool is_model(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".gltf" || extension == ".glb" || extension == ".obj" || extension == ".vox";
+}
+
 ModelData load_model(const std::filesystem::path& path, const ModelOptions& options) {
     const Finder finder(path, options.asset_root);
     const Blob file = map_blob(path);
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = extension_of(path);
     if (as_text(file.bytes).starts_with("glTF") || extension == ".gltf" || extension == ".glb") {
         return load_gltf(path, file, finder, options);
     }

@@ -259,7 +259,7 @@ private:
 } // namespace tiled
 
 bool is_tile_map(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = extension_of(path);
     return extension == ".tmx" || extension == ".tmj" || extension == ".json";
 }
 

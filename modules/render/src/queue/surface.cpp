@@ -100,7 +100,7 @@ void Surface::flush_items(graph::ImageId target, std::uint32_t target_holds) {
         return;
     }
     graph::Graph& graph = context_.graph;
-    const bool on_cpu = graph.device().info().kind == gpu::DeviceKind::cpu;
+    const bool on_cpu = graph.device().is_cpu();
     const TileGrid grid{size_, on_cpu ? uvec2(3) : uvec2(5, 4)}; // as in the kernel
     // Room for one even if there are none, because a software driver loads in branches that it does not take.
     const std::uint64_t run_bytes = std::max<std::size_t>(count_items(items_), 1) * sizeof(shader::Item);

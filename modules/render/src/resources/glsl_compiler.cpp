@@ -2,6 +2,7 @@
 
 #include "tessera/core/error.hpp"
 #include "tessera/core/file.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 #include <shaderc/shaderc.hpp>
@@ -62,9 +63,7 @@ std::vector<std::uint32_t> compile(std::string_view name, std::string_view code,
 std::string with_file_name(const ShaderSource& source) {
     std::string file = source.file.empty() ? "shader" : source.file;
     std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-    const std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    const std::size_t start = source.code.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
-    return fmt::format("#line 1 \"{}\"\n{}\n", file, std::string_view(source.code).substr(start));
+    return fmt::format("#line 1 \"{}\"\n{}\n", file, without_bom(source.code));
 }
 
 std::vector<std::uint32_t> compile_kernel(std::string_view kernel, std::string_view material_glsl) {

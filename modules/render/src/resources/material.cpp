@@ -148,7 +148,7 @@ void MaterialInstance::set_map(std::string_view name, const TextureMap& map) {
     if (map.texture) {
         store_->check_owns(map.texture->store(), "texture");
         gpu::SamplerDesc sampler = sampler_for(map.sampling, store_->anisotropy);
-        if (store_->device.info().kind == gpu::DeviceKind::cpu) {
+        if (store_->device.is_cpu()) {
             word = when(std::exchange(sampler.anisotropy, 1) > 1, shader::map_anisotropic);
         }
         word |= shader::map_present | when(map.sampling.uv_set != 0, shader::map_uses_uv1) |

@@ -15,7 +15,7 @@ namespace {
 
 /// A CPU runs a workgroup's vectors one after the other, so a wider group only adds overhead there.
 std::uint32_t group_size(const gpu::Device& device) {
-    return device.info().kind == gpu::DeviceKind::cpu ? 8 : 64;
+    return device.is_cpu() ? 8 : 64;
 }
 
 /// The user's code, behind declarations of its parameters and maps.

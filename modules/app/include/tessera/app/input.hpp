@@ -80,6 +80,10 @@ public:
     [[nodiscard]] vec2 wheel() const { return wheel_; }
     [[nodiscard]] const std::u32string& text() const { return text_; }
     [[nodiscard]] float axis(Axis axis) const { return axes_[static_cast<std::size_t>(axis)]; }
+    /// Two keys as an axis: -1, 0 or 1.
+    [[nodiscard]] float axis(Key less, Key more) const {
+        return (is_down(more) ? 1.0F : 0.0F) - (is_down(less) ? 1.0F : 0.0F);
+    }
     [[nodiscard]] const std::vector<std::filesystem::path>& dropped_files() const { return dropped_; }
 
     /// App calls these.

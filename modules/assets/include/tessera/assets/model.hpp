@@ -115,6 +115,9 @@ struct ModelOptions {
     std::filesystem::path asset_root;
 };
 
+/// Whether the extension, in any letter case, is one that load_model() reads.
+[[nodiscard]] bool is_model(const std::filesystem::path& path);
+
 /// Reads glTF 2.0 (.gltf, .glb), Wavefront OBJ or MagicaVoxel (.vox). Every index in the result is in range
 /// and every mesh valid.
 [[nodiscard]] ModelData load_model(const std::filesystem::path& path, const ModelOptions& options = {});

@@ -3,12 +3,11 @@
 #include "tessera/assets/mesh.hpp"
 #include "tessera/core/log.hpp"
 
+#include <memory_resource>
 #include <span>
 
 /// Indexed meshes with normals, tangents and UVs, centred on the origin, with their axis along Y. A size,
 /// count or tiling of zero becomes the smallest usable one, with a warning.
-#include <memory_resource>
-
 namespace tessera::shapes {
 
 /// Lies in XZ and faces +Y.

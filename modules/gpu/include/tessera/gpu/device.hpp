@@ -56,6 +56,7 @@ public:
     explicit Device(const DeviceDesc& desc = {});
 
     [[nodiscard]] const DeviceInfo& info() const;
+    [[nodiscard]] bool is_cpu() const { return info().kind == DeviceKind::cpu; }
     [[nodiscard]] const Log& log() const;
     [[nodiscard]] bool has_transfer_queue() const;
     [[nodiscard]] std::uint64_t max_buffer_bytes() const;

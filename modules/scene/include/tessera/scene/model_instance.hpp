@@ -33,6 +33,7 @@ public:
     /// The entity of one of the file's cameras. Its Camera is there but not active.
     [[nodiscard]] Entity camera(const Choice& which) const;
 
+    /// Starts it afresh, even if it is playing: compare with animation() first to let it run on.
     void play(const Choice& animation, const Playback& playback = {});
     /// Returns to the rest pose.
     void stop(float fade_seconds = 0);

@@ -32,7 +32,7 @@ public:
     Entity create(const Pose& pose = {}, Components... components) {
         const Entity entity = registry().create();
         registry().emplace<Transform>(entity, pose);
-        (registry().emplace<Components>(entity, std::move(components)), ...);
+        (attach(entity, std::move(components)), ...);
         return entity;
     }
     /// Creates an entity for each of the model's nodes, under the one that it returns, which has a
@@ -49,12 +49,16 @@ public:
     [[nodiscard]] Transform* find_transform(Entity entity);
     /// Keeps the child's pose, which is now relative to the parent. Throws if that would make a cycle.
     void set_parent(Entity child, Entity parent);
+    /// The entity and all its descendants, with parents before their children.
+    [[nodiscard]] std::vector<Entity> subtree(Entity root) const;
     [[nodiscard]] dmat4 world_matrix(Entity entity) const;
     /// Where an entity with a Camera is, and how it projects.
     [[nodiscard]] Viewpoint viewpoint(Entity camera) const;
     /// Of everything that is drawn.
     [[nodiscard]] Bounds bounds();
 
+    /// Waits until every Streamer has loaded all that is in range of the cameras.
+    void finish_streaming();
     /// What the cameras see in a picture of `size`, valid until the scene changes. With no camera, the whole
     /// scene is framed. With no environment and no light but its models' own, it gets the studio's.
     [[nodiscard]] Frame frame(uvec2 size);
@@ -86,6 +90,15 @@ public:
     RenderSettings settings;
 
 private:
+    template <typename Component>
+    void attach(Entity entity, [[maybe_unused]] Component component) {
+        if constexpr (std::is_empty_v<Component>) {
+            registry().emplace<Component>(entity); // EnTT takes no value for a tag
+        } else {
+            registry().emplace<Component>(entity, std::move(component));
+        }
+    }
+
     /// Like frame(), but with what the Streamers have so far.
     [[nodiscard]] Frame assemble(uvec2 size);
 

@@ -10,6 +10,9 @@ class Option;
 /// Options on a command line.
 namespace tessera::cli {
 
+/// For help texts.
+inline constexpr const char* drawable_files = "A .gltf, .glb, .obj or .vox model, or a Tiled map";
+
 /// An option whose value goes to `apply`. An Error from that is wrong usage.
 CLI::Option* add_value(CLI::App& command, const std::string& name, const std::string& placeholder,
                        const std::string& help, const std::function<void(const std::string&)>& apply);

@@ -45,9 +45,7 @@ void check_usage(const std::function<void()>& check) {
 }
 
 void add_picture_options(CLI::App& command, RenderOptions& options) {
-    command
-        .add_option("FILE", options.input,
-                    "A .gltf, .glb, .obj or .vox model, or a Tiled map (a built-in showcase)")
+    command.add_option("FILE", options.input, std::string(drawable_files) + " (a built-in showcase)")
         ->type_name("");
     add_options(command, picture_options(options));
     add_device_option(command, options.device);

@@ -1,4 +1,4 @@
-#include "outputs.hpp"
+#include "jobs/outputs.hpp"
 
 #include "tessera/assets/data_image.hpp"
 #include "tessera/assets/tile_map.hpp"

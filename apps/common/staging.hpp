@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 #include "tessera/scene/scene.hpp"
 

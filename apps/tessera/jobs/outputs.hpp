@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 /// The files that a job writes.
 namespace tessera::cli {

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 #include <string_view>
 
 /// Parsers for the values of options. Each throws an Error that says what it expected.
 namespace tessera::cli {
+
+/// One of `count` equal runs of consecutive jobs.
+struct Shard {
+    std::uint32_t index = 0;
+    std::uint32_t count = 1;
+};
 
 [[nodiscard]] double parse_number(std::string_view text, double lowest, double highest);
 [[nodiscard]] std::uint32_t parse_count(std::string_view text, std::uint32_t lowest, std::uint32_t highest);

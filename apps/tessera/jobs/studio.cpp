@@ -1,7 +1,7 @@
-#include "studio.hpp"
+#include "jobs/studio.hpp"
 
 #include "interruption.hpp"
-#include "outputs.hpp"
+#include "jobs/outputs.hpp"
 #include "showcase.hpp"
 #include "staging.hpp"
 #include "tessera/assets/tile_map.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "job.hpp"
+#include "jobs/job.hpp"
 
 #include <deque>
 #include <future>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 /// The options of a picture, defined once for command lines and for the keys of jobs.
 namespace tessera::cli {

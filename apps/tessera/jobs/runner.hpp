@@ -1,7 +1,7 @@
 #pragma once
 
-#include "studio.hpp"
-#include "writer.hpp"
+#include "jobs/studio.hpp"
+#include "jobs/writer.hpp"
 
 namespace tessera::cli {
 

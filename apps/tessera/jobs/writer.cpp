@@ -1,4 +1,4 @@
-#include "writer.hpp"
+#include "jobs/writer.hpp"
 
 #include "tessera/core/parallel.hpp"
 

@@ -1,9 +1,9 @@
-#include "runner.hpp"
+#include "jobs/runner.hpp"
 
 #include "interruption.hpp"
+#include "jobs/outputs.hpp"
 #include "map.hpp"
 #include "map_staging.hpp"
-#include "outputs.hpp"
 #include "tessera/assets/data_image.hpp"
 
 #include <utility>
@@ -78,7 +78,7 @@ void Runner::add(Job job) {
 
 bool Runner::is_full() const {
     // Enough to keep a GPU busy, and on a CPU few enough to show progress and to stop soon.
-    const bool on_cpu = studio_.renderer().device().info().kind == gpu::DeviceKind::cpu;
+    const bool on_cpu = studio_.renderer().device().is_cpu();
     return shots_.size() >= max_waiting ||
            shots_.size() * pixels_of(staged_.size) >= (on_cpu ? 1U << 19U : 1U << 23U);
 }

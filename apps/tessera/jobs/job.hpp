@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "render_options.hpp"
 
 namespace tessera::cli {
 
