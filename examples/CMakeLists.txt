@@ -1,6 +1,10 @@
 # Builds example_<name>, and has CTest run it with these arguments and then the path of its output.
 function(tessera_add_example name output)
-    add_executable(example_${name} ${name}.cpp)
+    set(source ${name}.cpp)
+    if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+        set(source ${name}/${source})
+    endif()
+    add_executable(example_${name} ${source})
     target_link_libraries(example_${name} PRIVATE tessera::tessera)
     tessera_set_standards(example_${name})
     # Their time is spent in the library, so optimising them would only slow the build.
@@ -40,3 +44,6 @@ target_link_libraries(example_window PRIVATE tessera::app)
 target_link_libraries(example_fly_through PRIVATE tessera::app)
 tessera_add_example(sprite png --headless --frames 20 --screenshot)
 target_link_libraries(example_sprite PRIVATE tessera::app)
+tessera_add_example(game png ${CMAKE_CURRENT_SOURCE_DIR}/game/robot.gltf
+    --headless --frames 3 --input ${CMAKE_CURRENT_SOURCE_DIR}/game/walk.txt --screenshot)
+target_link_libraries(example_game PRIVATE tessera::app)
