@@ -157,8 +157,9 @@ void Scene::advance(float seconds) {
 }
 
 void Scene::destroy(Entity entity) {
-    const std::vector<Entity> entities = subtree(entity);
-    std::for_each(entities.rbegin(), entities.rend(), [&](Entity member) { registry().destroy(member); });
+    for (std::vector<Entity> left = subtree(entity); !left.empty(); left.pop_back()) {
+        registry().destroy(left.back());
+    }
 }
 
 std::vector<Entity> Scene::subtree(Entity root) const {
