@@ -78,11 +78,15 @@ TEST_F(RenderGraph, TransientsShareMemoryAndGiveItBackWhenIdle) {
         EXPECT_THAT(words_of(result), ElementsAre(59049));
         EXPECT_LT(device.allocated_bytes() - before, 3 * size);
     }
-    for (int frame = 0; frame < 20; ++frame) {
-        graph.submit();
-    }
-    device.wait_idle();
-    EXPECT_EQ(device.allocated_bytes(), before);
+    const auto bytes_after = [&](int idle_frames) {
+        for (int frame = 0; frame < idle_frames; ++frame) {
+            graph.submit();
+        }
+        device.wait_idle();
+        return device.allocated_bytes() - before;
+    };
+    EXPECT_LT(bytes_after(20), size / 4); // staging memory stays for longer
+    EXPECT_EQ(bytes_after(4200), 0);
 }
 
 TEST_F(RenderGraph, ManyFramesInFlightEachKeepTheirOwnData) {

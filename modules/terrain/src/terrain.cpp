@@ -45,14 +45,13 @@ struct Terrain::Impl {
         check(settings);
         atlas.update(world.blocks());
         apply_edits();
-        const bool waits = must_be_complete || settings.always_wait;
         const std::vector<dvec3> places = locate(eyes);
-        const bool moved = follow(places, waits ? 0 : replanning_step);
+        const bool moved = follow(places, must_be_complete ? 0 : replanning_step);
         const std::size_t haste = 10 * missing_count > tiles.size() ? 16 : 1;
         if (receive(std::min(settings.upload_budget, SIZE_MAX / haste) * haste) || moved) {
             arrange();
         }
-        while (waits && missing_count > 0) {
+        while (must_be_complete && missing_count > 0) {
             builder.finish();
             receive(SIZE_MAX);
             arrange();

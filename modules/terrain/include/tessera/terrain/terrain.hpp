@@ -18,7 +18,6 @@ struct TerrainSettings {
     /// Bytes of newly streamed terrain in a frame, or 16 times that while a tenth of it is missing, as at the
     /// start. Edits come on top.
     std::size_t upload_budget = 160U << 10U;
-    bool always_wait = false; ///< makes every frame wait, as stills do, until all is loaded
 };
 
 struct TerrainDesc {
