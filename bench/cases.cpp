@@ -40,7 +40,9 @@ Cases loading() {
         Case& each = cases.emplace_back("Loading " + model);
         for (const std::string who : {ours, "TinyGLTF", "Assimp"}) {
             each.sides.push_back(peer_side(who, "loading_bench", [=](const Options& options) {
-                return Arguments{who, options.asset(fmt::format("gltf/{0}/glTF-Binary/{0}.glb", model))};
+                const std::string file =
+                    model == "WaterBottle" ? "glTF/WaterBottle.gltf" : "glTF-Binary/" + model + ".glb";
+                return Arguments{who, options.asset(fmt::format("gltf/{}/{}", model, file))};
             }));
         }
     }

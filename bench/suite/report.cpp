@@ -63,6 +63,14 @@ std::string csv(std::span<const Row> rows) {
     return text;
 }
 
+std::string xml_text(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        escaped += letter == '&' ? "&amp;" : (letter == '<' ? "&lt;" : std::string(1, letter));
+    }
+    return escaped;
+}
+
 /// A bar for each row that has a ratio, from 1x on a logarithmic scale.
 std::string chart(std::span<const Row> rows, const std::string& device) {
     constexpr int row_height = 16;
@@ -75,11 +83,11 @@ std::string chart(std::span<const Row> rows, const std::string& device) {
             continue;
         }
         const auto [left, right] = std::minmax({x_of(1), x_of(row.ratio())});
-        bars += fmt::format(R"(<text x="385" y="{0}" text-anchor="end"><![CDATA[{1}]]></text>)"
+        bars += fmt::format(R"(<text x="385" y="{0}" text-anchor="end">{1}</text>)"
                             R"(<rect x="{2:.0f}" y="{3}" width="{4:.0f}" height="12" fill="{5}"/>)"
                             R"(<text x="{6:.0f}" y="{0}">{7}x {8}</text>)"
                             "\n",
-                            y + 10, row.name, left, y, std::max(right - left, 1.0),
+                            y + 10, xml_text(row.name), left, y, std::max(right - left, 1.0),
                             row.ratio() < 1 ? "#c8452d" : (row.ratio() < 2 ? "#d9a21b" : "#2d7fc8"),
                             right + 4, figure(row.ratio()), row.other->who);
         y += row_height;
@@ -94,8 +102,8 @@ std::string chart(std::span<const Row> rows, const std::string& device) {
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="980" height="{}" font-family="sans-serif" )"
         R"(font-size="11"><rect width="100%" height="100%" fill="white"/><text x="10" y="20" font-size="13">)"
-        "<![CDATA[How many times faster than the best alternative, on {}]]></text>\n{}{}</svg>\n",
-        y + 8, device, grid, bars);
+        "How many times faster than the best alternative, on {}</text>\n{}{}</svg>\n",
+        y + 8, xml_text(device), grid, bars);
 }
 
 } // namespace
