@@ -34,7 +34,7 @@ dependencies:
   - libdeflate=1.25
   - libhwy=1.4.0
   - libjpeg-turbo=3.2.0
-  - libsqlite=3.54.1=h0737f62_100 # the build without ICU, which is 40 MB
+  - libsqlite=3.54.1
   - libwebp-base=1.6.0
   - meshoptimizer=1.0.1
   - nlohmann_json=3.12.0
