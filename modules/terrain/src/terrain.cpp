@@ -175,6 +175,7 @@ struct Terrain::Impl {
     terrain::Stage stage;
     std::unordered_map<ColumnKey, Tile, KeyHash> tiles;
     KeySet ready; ///< the keys of `tiles`
+    /// The tiles know this too, but a plan would then have to touch every one of them.
     entt::dense_map<ColumnKey, std::uint8_t, KeyHash> shown_seams;
     std::vector<dvec3> cameras;
     TerrainSettings planned;

@@ -61,11 +61,11 @@ Strata find_strata(const ColumnDraft& draft, const SiteGrid& sites, int z, const
 void lay_ground(ColumnDraft& draft, const SiteGrid& sites, const Palette& palette) {
     const auto sea = static_cast<std::int16_t>(-world_box.min.y >> draft.key.level);
     std::array<Strata, chunk_side> rows{};
-    int all_rock = sea;
+    int all_rock = INT16_MAX;
     for (int z = 0; z < chunk_side; ++z) {
         rows[z] = find_strata(draft, sites, z, palette);
-        all_rock = std::min({z == 0 ? INT16_MAX : all_rock, std::ranges::min(rows[z].rock) - 1,
-                             std::ranges::min(rows[z].ground) - 1});
+        all_rock =
+            std::min({all_rock, std::ranges::min(rows[z].rock) - 1, std::ranges::min(rows[z].ground) - 1});
     }
     const int first = std::max(all_rock, 0) / chunk_side * chunk_side;
     std::fill_n(draft.chunks.begin(), first / chunk_side, BlockChunk(palette.stone));
