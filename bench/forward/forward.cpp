@@ -173,7 +173,7 @@ private:
             options |= when(state.alpha_mode == AlphaMode::mask, shader::forward_masked) |
                        when(blends, shader::forward_blended) |
                        when(color_.desc().format == VK_FORMAT_R8G8B8A8_SRGB, shader::forward_linear);
-            const std::uint32_t lanes = store_.device.info().kind == gpu::DeviceKind::cpu ? 8 : 64;
+            const std::uint32_t lanes = store_.device.is_cpu() ? 8 : 64;
             gpu::GraphicsPipelineDesc desc{
                 .name = "forward",
                 .vertex_shader = spirv[0].second,

@@ -1,6 +1,7 @@
 #include "pipeline_cache.hpp"
 
 #include "tessera/core/file.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -28,8 +29,7 @@ fs::path cache_folder() {
 
 /// Follows the data in the file. Drivers check only their header, and may crash on damage after it.
 auto checksum(std::span<const std::byte> data) {
-    const std::size_t hash =
-        std::hash<std::string_view>()({reinterpret_cast<const char*>(data.data()), data.size()});
+    const std::size_t hash = std::hash<std::string_view>()(as_text(data));
     return std::bit_cast<std::array<std::byte, sizeof hash>>(hash);
 }
 

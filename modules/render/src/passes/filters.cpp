@@ -98,8 +98,7 @@ void add_reductions(graph::Graph& graph, ImageId image, const gpu::Pipeline& ker
 void add_mip_passes(Store& store, graph::Graph& graph, const gpu::Image& image) {
     const bool srgb = image.desc().format == VK_FORMAT_R8G8B8A8_SRGB;
     const uvec2 size = image.desc().size;
-    if (store.device.info().kind == gpu::DeviceKind::cpu && std::has_single_bit(size.x) &&
-        std::has_single_bit(size.y)) {
+    if (store.device.is_cpu() && std::has_single_bit(size.x) && std::has_single_bit(size.y)) {
         add_halving_blits(graph, graph.import(image));
     } else {
         add_reductions(graph, graph.import(image),

@@ -47,7 +47,7 @@ std::uint32_t tone_curve(const RenderSettings& settings, PixelFormat format) {
 /// Clears the image to the background if the view has all of it, which on a CPU is twenty times as fast as
 /// storing the pixels of empty tiles. Returns whether it did.
 bool clear_to_background(PassContext& context, const Destination& destination, uvec2 size, vec4 color) {
-    const bool on_cpu = context.store.device.info().kind == gpu::DeviceKind::cpu;
+    const bool on_cpu = context.store.device.is_cpu();
     if (!on_cpu || !destination.image || context.graph.desc(destination.image).size != size) {
         return false;
     }

@@ -57,7 +57,7 @@ public:
           layers_(job.layers),
           counters_(context.counters.buffer()),
           list_offset_(std::uint64_t{list} * candidates.capacity * 4),
-          in_strips_(!hardware && context.store.device.info().kind == gpu::DeviceKind::cpu) {
+          in_strips_(!hardware && context.store.device.is_cpu()) {
         const std::uint32_t capacity = context.capacities[List::queued_triangles];
         queue_ = create_queue(context.graph, capacity, in_strips_);
         fixed_ = {.cluster_counter = list_counter,

@@ -84,8 +84,7 @@ std::vector<std::uint32_t> compile_stage(VkShaderStageFlagBits stage, std::strin
 
 ShaderSource ShaderSource::load(const std::filesystem::path& path) {
     const MappedFile file(path);
-    return {path.string(),
-            std::string(reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size())};
+    return {path.string(), std::string(as_text(file.bytes()))};
 }
 
 gpu::Pipeline compile_compute(const gpu::Device& device, const ShaderSource& source) {

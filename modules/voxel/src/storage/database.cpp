@@ -1,6 +1,7 @@
 #include "storage/database.hpp"
 
 #include "tessera/core/error.hpp"
+#include "tessera/core/text.hpp"
 
 #include <fmt/format.h>
 #include <sqlite3.h>
@@ -30,8 +31,7 @@ std::int64_t Database::Row::number(int column) const {
 }
 
 std::string Database::Row::text(int column) const {
-    const std::span<const std::byte> data = bytes(column);
-    return {reinterpret_cast<const char*>(data.data()), data.size()};
+    return std::string(as_text(bytes(column)));
 }
 
 std::span<const std::byte> Database::Row::bytes(int column) const {
