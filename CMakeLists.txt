@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Modules.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/Shaders.cmake)
+include(cmake/Units.cmake)
 
 if(TESSERA_BUILD_TESTS)
     enable_testing()

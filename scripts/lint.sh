@@ -11,14 +11,14 @@ project_files() {
 }
 
 # Usage: tidy BUILD_FOLDER [OPTIONS] <FILES. Checks those of the files that the folder compiles.
-tidy() {
-    local compiled
-    compiled=$(sed -n 's/^ *"file": "\(.*\)",\?$/\1/p' "$1/compile_commands.json")
+tidy() (
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
     # Compiler warnings are left to GCC: clang reads the same flags differently.
-    { grep -Fxf <(echo "$compiled") || true; } |
-        xargs -rd '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
+    awk -v scratch="$scratch" -f "$root/scripts/units.awk" - "$1/compile_commands.json" |
+        xargs -rL 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
             "$root/.env/lint/bin/clang-tidy" --quiet --extra-arg={-w,--no-default-config} -p "$@"
-}
+)
 
 lint() {
     local format=(--dry-run --Werror) tools=$root/.env/lint/bin files status=0
@@ -42,6 +42,7 @@ lint() {
         xargs -rd '\n' "$tools/clang-format" "${format[@]}" || status=1
     sed -En '/(\.sh|\/run)$/p' <<<"$files" |
         PATH=$tools:$PATH xargs -rd '\n' shellcheck --external-sources --source-path="$root" || status=1
+    sed -n '/\.cpp$/p' <<<"$files" | xargs -rd '\n' awk -f "$root/scripts/unused_names.awk" || status=1
     # The environment's GCC has these two paths built in.
     tidy "$release" --extra-arg="-isystem$CONDA_PREFIX/include" \
         --extra-arg="--sysroot=$(g++ -print-sysroot)" <<<"$files" || status=1

@@ -16,8 +16,8 @@ constexpr LightSample open_cell = 1U << open_cells_shift;
 constexpr Box core{ivec3(margin - 1), ivec3(margin + chunk_side + 1)};
 constexpr std::uint64_t core_bits = ((1ULL << padded_side) - 1) << (margin - 1);
 
-using Layer = std::array<std::uint64_t, side>;
-using Volume = std::array<Layer, side>;
+using Slab = std::array<std::uint64_t, side>;
+using Volume = std::array<Slab, side>;
 
 class Flood {
 public:
@@ -32,7 +32,7 @@ public:
     }
 
     /// The same for cells whose light is already written.
-    void add_lit(int y, const Layer& cells) {
+    void add_lit(int y, const Slab& cells) {
         std::uint64_t any = 0;
         for (int z = 0; z < side; ++z) {
             front_[y][z] = cells[z];
@@ -46,12 +46,12 @@ public:
     /// count.
     void advance(int level, int reach) {
         const std::uint64_t touched = std::exchange(layers_, 0);
-        Layer below = front_[core.min.y - reach - 1];
+        Slab below = front_[core.min.y - reach - 1];
         for (int y = core.min.y - reach; y < core.max.y + reach; ++y) {
             if ((touched >> (y - 1) & 7U) == 0) {
                 continue;
             }
-            const Layer own = front_[y];
+            const Slab own = front_[y];
             std::uint64_t any = 0;
             for (int z = 1; z < side - 1; ++z) {
                 const std::uint64_t next =
