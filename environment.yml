@@ -31,6 +31,7 @@ dependencies:
   - glm=1.0.3
   - harfbuzz=14.6.0
   - imgui=1.92.8
+  - isa-l=2.32.1
   - libdeflate=1.25
   - libhwy=1.4.0
   - libjpeg-turbo=3.2.0

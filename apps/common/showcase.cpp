@@ -11,7 +11,7 @@
 namespace tessera::cli {
 namespace {
 
-constexpr float turn = 2 * std::numbers::pi_v<float>;
+constexpr float full_turn = 2 * std::numbers::pi_v<float>;
 constexpr float floor_radius = 2.1F;
 
 /// Which of the mosaic's colours lies at a place: a rosette inside a border.
@@ -40,9 +40,9 @@ void add_mosaic(Scene& scene, Resources& resources) {
     const Entity mosaic = scene.create({}, Name{"Mosaic"});
     for (int ring = 1; ring < rings; ++ring) {
         const float radius = static_cast<float>(ring) * pitch;
-        const int count = static_cast<int>(turn * (static_cast<float>(ring) - 0.3F));
+        const int count = static_cast<int>(full_turn * (static_cast<float>(ring) - 0.3F));
         for (int index = 0; index < count; ++index) {
-            const float angle = turn * static_cast<float>(index) / static_cast<float>(count);
+            const float angle = full_turn * static_cast<float>(index) / static_cast<float>(count);
             const vec3 wobble =
                 glm::sin(vec3(12.9F, 78.2F, 37.7F) * static_cast<float>(index * 31 + ring * 17)) * 0.03F;
             const Entity piece = scene.create({{radius * std::sin(angle), -0.015, radius * std::cos(angle)},
@@ -68,7 +68,7 @@ MeshData knot() {
     };
     MeshData mesh = shapes::torus({.segments = 384, .tube_segments = 40});
     for (std::size_t index = 0; index < mesh.positions.size(); ++index) {
-        const vec2 angles = glm::fract(mesh.uv0[index]) * turn;
+        const vec2 angles = glm::fract(mesh.uv0[index]) * full_turn;
         const vec3 along = glm::normalize(path(angles.x + 1e-3F) - path(angles.x - 1e-3F));
         const vec3 side = glm::normalize(glm::cross(along, vec3(0, 0, 1)));
         mesh.normals[index] = side * std::cos(angles.y) + glm::cross(along, side) * std::sin(angles.y);
@@ -91,7 +91,7 @@ void add_objects(Scene& scene, Resources& resources) {
     place("Plinth", {{-0.1, 0.15, -0.45}},
           shapes::cylinder({.radius = 0.62F, .height = 0.3F, .segments = 96}),
           {.base_color = hex_color(0xF2EFE8), .roughness = 0.5F});
-    place("Knot", {{-0.1, 1.2, -0.45}, quat(vec3(0, 0.3F, turn / 2))}, knot(),
+    place("Knot", {{-0.1, 1.2, -0.45}, quat(vec3(0, 0.3F, full_turn / 2))}, knot(),
           {.base_color = hex_color(0xFFD27A), .metallic = 1, .roughness = 0.2F});
     ball("Silver ball", 1.15F, 0.15F, 0.43F,
          {.base_color = hex_color(0xF4F5F7), .metallic = 1, .roughness = 0.05F});

@@ -10,16 +10,18 @@ find_package(pugixml CONFIG REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_package(WebP CONFIG REQUIRED)
 find_package(zstd CONFIG REQUIRED)
+find_library(TESSERA_ISAL isal REQUIRED)
+find_path(TESSERA_ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_file(TESSERA_DEFAULT_FONT DejaVuSans.ttf PATH_SUFFIXES fonts REQUIRED)
 
 tessera_add_module(assets
     SOURCES
         src/clusters/clusters.cpp src/clusters/distance.cpp src/clusters/patch.cpp
-        src/clusters/probes.cpp src/clusters/relax.cpp src/clusters/simplify.cpp
+        src/clusters/probes.cpp src/clusters/relax.cpp src/clusters/runs.cpp src/clusters/simplify.cpp
         src/gltf/accessor.cpp src/gltf/animations.cpp src/gltf/cameras.cpp src/gltf/document.cpp
         src/gltf/draco.cpp src/gltf/geometry.cpp src/gltf/gltf.cpp src/gltf/images.cpp src/gltf/lights.cpp
         src/gltf/limits.cpp src/gltf/maps.cpp src/gltf/materials.cpp src/gltf/meshes.cpp src/gltf/meshopt.cpp
-        src/gltf/node_contents.cpp src/gltf/nodes.cpp src/gltf/skins.cpp
+        src/gltf/node_contents.cpp src/gltf/nodes.cpp src/gltf/skins.cpp src/gltf/writer.cpp
         src/image/data_image.cpp
         src/image/exr.cpp src/image/hdr.cpp src/image/image.cpp src/image/jpeg.cpp
         src/image/png_decode.cpp src/image/png_encode.cpp src/image/png_rows.cpp src/image/webp.cpp
@@ -30,7 +32,7 @@ tessera_add_module(assets
         src/obj/obj.cpp src/obj/parser.cpp src/obj/triangulate.cpp
         src/tiled/cells.cpp src/tiled/document.cpp src/tiled/images.cpp src/tiled/layout.cpp
         src/tiled/objects.cpp src/tiled/reader.cpp
-        src/voxels/block_mesher.cpp src/voxels/glb.cpp src/voxels/vox_graph.cpp src/voxels/vox_model.cpp
+        src/voxels/block_mesher.cpp src/voxels/vox_graph.cpp src/voxels/vox_model.cpp
         src/voxels/vox_reader.cpp
         src/finder.cpp src/font.cpp src/json.cpp src/sheet.cpp src/text.cpp
     PUBLIC tessera::core tessera::voxel
@@ -38,7 +40,8 @@ tessera_add_module(assets
         draco::draco_static # so that only the decoder is linked, and programs start sooner
         libdeflate::libdeflate_shared libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer OpenEXR::OpenEXR
         simdjson::simdjson WebP::webpdecoder $<BUILD_LOCAL_INTERFACE:nlohmann_json::nlohmann_json>
-        Freetype::Freetype harfbuzz::harfbuzz pugixml::pugixml zstd::libzstd_shared)
+        Freetype::Freetype harfbuzz::harfbuzz pugixml::pugixml zstd::libzstd_shared ${TESSERA_ISAL})
+target_include_directories(tessera_assets SYSTEM PRIVATE ${TESSERA_ISAL_INCLUDE_DIR})
 set_source_files_properties(src/font.cpp PROPERTIES
     COMPILE_DEFINITIONS TESSERA_DEFAULT_FONT="${TESSERA_DEFAULT_FONT}")
 # Programs that draw no text then start without loading its libraries.
@@ -50,8 +53,8 @@ endif()
 tessera_add_tests(assets NO_GPU TOO_SLOW *AHugeFanKeepsItsArea
     SOURCES
         tests/animation_test.cpp tests/clusters_test.cpp tests/gltf_deformation_test.cpp
-        tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/image_test.cpp tests/limits_test.cpp
-        tests/mesh_test.cpp
+        tests/gltf_extensions_test.cpp tests/gltf_test.cpp tests/gltf_writer_test.cpp tests/image_test.cpp
+        tests/limits_test.cpp tests/mesh_test.cpp
         tests/obj_test.cpp tests/references_test.cpp tests/samples_test.cpp tests/sheet_test.cpp
         tests/tiled_test.cpp tests/typesetting_test.cpp tests/untidy_test.cpp tests/vox_test.cpp
     LIBRARIES

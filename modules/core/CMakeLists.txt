@@ -7,7 +7,7 @@ if(TESSERA_SANITIZE STREQUAL thread)
 endif()
 
 tessera_add_module(core
-    SOURCES src/error.cpp src/file.cpp src/log.cpp src/math.cpp ${parallel}
+    SOURCES src/error.cpp src/file.cpp src/log.cpp src/math.cpp src/memory.cpp src/pose.cpp ${parallel}
     PUBLIC glm::glm-header-only
     PRIVATE TBB::tbb)
 

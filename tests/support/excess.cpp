@@ -65,6 +65,15 @@ std::vector<Excess> excessive_gltf() {
     const auto nodes = [](const char* node, std::size_t count) {
         return R"(,"nodes":[)" + repeated(node, count, ",") + "]";
     };
+    // `stream` is percent-encoded throughout, and starts at the method.
+    const auto draco = [&](const std::string& stream) {
+        const std::string length = R"("byteLength":)" + std::to_string(8 + stream.size() / 3);
+        const std::string extension =
+            R"("KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}})";
+        return gltf(R"("buffers":[{)" + length + R"(,"uri":"data:,DRACO%02%02%01)" + stream +
+                    R"("}],"bufferViews":[{"buffer":0,)" + length + "}]," +
+                    meshes(small + R"(,"extensions":{)" + extension + "}", 1));
+    };
     return {
         {"JSON text", "1 GiB", holes("a.gltf", "{", 1)},
         {"JSON values", "50000000 values", long_file("a.gltf", "[", repeated("0,", 10'000), 5001), true},
@@ -85,15 +94,11 @@ std::vector<Excess> excessive_gltf() {
          gltf(R"("images":[)" + repeated(R"({"uri":"huge0.png"})", 17, ",") + R"(],"textures":[)" +
               repeated(R"({"source":@})", 17, ",") + R"(],"materials":[)" +
               repeated(R"({"emissiveTexture":{"index":@}})", 17, ",") + "]")},
-        // The stream is a header that announces 500 million triangles.
-        {"Draco triangles", "announces",
-         gltf(
-             R"("buffers":[{"byteLength":18,"uri":"data:,DRACO%02%02%01%01%00%00%00%03%80%CA%B5%EE%01"}],
-            "bufferViews":[{"buffer":0,"byteLength":18}],)" +
-             meshes(
-                 small +
-                     R"(,"extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}})",
-                 1))},
+        {"Draco triangles", "announces", // 500 million, by the edgebreaker method
+         draco("%01%00%00%00%03%80%CA%B5%EE%01")},
+        // One triangle by the sequential method, and one decoder for two attributes of 255 floats.
+        {"Draco attributes", "510 components",
+         draco("%00%00%00%01%03%01%00%01%02%01%02%00%09%FF%00%00%04%09%FF%00%01%00%00")},
     };
 }
 

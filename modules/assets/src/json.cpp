@@ -4,6 +4,7 @@
 #include "text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <simdjson.h>
 
 #include <algorithm>
@@ -170,6 +171,9 @@ std::vector<Json> Json::items() const {
 
 std::vector<Json> Json::members() const {
     std::vector<Json> result;
+    if (node_ == nullptr) {
+        return result;
+    }
     for (const JsonNode& member : as<JsonNode::Object>("an object").members) {
         if (!is_null(member)) {
             result.push_back({&member, node_, member.key});
@@ -206,6 +210,16 @@ bool Json::boolean(bool fallback) const {
 
 std::string_view Json::string(std::optional<std::string_view> fallback) const {
     return node_ == nullptr && fallback ? *fallback : as<std::string_view>("a string");
+}
+
+std::size_t Json::choice(std::span<const std::string_view> names,
+                         std::optional<std::string_view> fallback) const {
+    const auto found = std::ranges::find(names, string(fallback));
+    if (found == names.end()) {
+        fail(fmt::format("must be {} or {}, not \"{}\"", fmt::join(names.first(names.size() - 1), ", "),
+                         names.back(), excerpt(string())));
+    }
+    return found - names.begin();
 }
 
 double Json::number(std::optional<double> fallback) const {

@@ -37,6 +37,9 @@ public:
 
     [[nodiscard]] bool boolean(bool fallback) const;
     [[nodiscard]] std::string_view string(std::optional<std::string_view> fallback = {}) const;
+    /// The position of this string among `names`.
+    [[nodiscard]] std::size_t choice(std::span<const std::string_view> names,
+                                     std::optional<std::string_view> fallback = {}) const;
     /// Always within a float's range.
     [[nodiscard]] double number(std::optional<double> fallback = {}) const;
     [[nodiscard]] float real(float fallback) const { return static_cast<float>(number(fallback)); }

@@ -104,7 +104,7 @@ SheetData read_sheet(const std::filesystem::path& path, const Finder& finder) {
         parse_xml(document, text);
         image_name = read_plist(document.child("plist").child("dict"), sheet);
     } else {
-        image_name = read_json(JsonDocument(without_bom(text), path.string()).root(), sheet);
+        image_name = read_json(JsonDocument(text, path.string()).root(), sheet);
     }
     if (sheet.frames.empty()) {
         throw Error("this is not a sprite sheet: it lists no frames");

@@ -11,7 +11,7 @@ using testing::ElementsAre;
 /// A channel with keys at 1 and 3 seconds, sampled for a model of one node and three weights.
 ModelPose sampled(Animation::Property property, Interpolation interpolation, std::vector<float> values,
                   float seconds) {
-    ModelPose pose{std::vector<NodePose>(1), {7, 7, 7}};
+    ModelPose pose{std::vector<Pose>(1), {7, 7, 7}};
     sample({.timelines = {{1, 3}}, .channels = {{0, property, interpolation, 0, 1, std::move(values)}}},
            seconds, pose);
     return pose;

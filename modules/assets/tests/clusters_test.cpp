@@ -1,3 +1,4 @@
+#include "clusters/runs.hpp"
 #include "fixtures.hpp"
 #include "tessera/assets/clusters.hpp"
 #include "tessera/assets/shapes.hpp"
@@ -248,6 +249,25 @@ TEST(Clusters, DegenerateMeshesGetFiniteBounds) {
     const ClusteredMesh built = build_clusters(mesh);
     EXPECT_EQ(cut(mesh, built, 0).size(), 10'000);
     EXPECT_EQ(built.clusters.back().bounds.center, vec3(1, 2, 3));
+}
+
+TEST(Clusters, ShuffledTrianglesAreCutIntoExactRunsAlongALine) {
+    constexpr std::uint32_t count = 40 * max_cluster_triangles;
+    for (const std::uint32_t at_one_place : {1U, max_cluster_triangles, count}) {
+        std::vector<vec3> positions;
+        std::vector<std::uint32_t> indices;
+        for (std::uint32_t index = 0; index < count; ++index) {
+            positions.emplace_back(index / at_one_place, 0, 0);
+            indices.insert(indices.end(), 3, index * 2999 % count);
+        }
+        std::vector<std::uint32_t> sorted = in_runs(positions, indices, max_cluster_triangles);
+        for (std::uint32_t corner = 0; corner < 3 * count && at_one_place < count; ++corner) {
+            ASSERT_EQ(sorted[corner] / max_cluster_triangles, corner / 3 / max_cluster_triangles);
+        }
+        std::ranges::sort(sorted);
+        std::ranges::sort(indices);
+        EXPECT_TRUE(sorted == indices);
+    }
 }
 
 TEST(Clusters, AreTheSameEveryTime) {

@@ -14,7 +14,7 @@ TEST_F(Gltf, JointsAlonePlaceASkinnedMesh) {
     add_floats(
         {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -2, 1},
         16);
-    Properties file =
+    Members file =
         primitive(R"("attributes":{"POSITION":0,"JOINTS_0":1,"WEIGHTS_0":2,"JOINTS_1":3,"WEIGHTS_1":4})");
     file["nodes"] =
         R"([{"mesh":0,"skin":0,"translation":[50,0,0]},{"translation":[0,0,10]},{"children":[1]}])";
@@ -61,9 +61,9 @@ TEST_F(Gltf, RefusesBrokenAnimations) {
           {R"("input":1,"output":1)", "3 components"},
           {R"("input":1,"output":0,"interpolation":"CUBICSPLINE")", "3 keys need 9"},
           {R"("input":1,"output":0,"interpolation":"BOUNCE")", "BOUNCE"}}) {
-        const Properties file{{"animations", fmt::format(R"([{{"samplers":[{{{}}}],
+        const Members file{{"animations", fmt::format(R"([{{"samplers":[{{{}}}],
             "channels":[{{"sampler":0,"target":{{"node":0,"path":"scale"}}}}]}}])",
-                                                         sampler)}};
+                                                      sampler)}};
         EXPECT_THAT([&] { load(file); }, throws_error("a.GLTF", message));
     }
 }

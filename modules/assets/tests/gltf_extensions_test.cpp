@@ -91,7 +91,7 @@ TEST_F(Gltf, AMeshSuitsEveryVariant) {
     folder.write("a.png", png_of({vec4(1)}));
     add_floats({0, 0, 1, 0, 0, 1}, 2);
     add_floats({0, 0, 0, 1, 1, 0}, 2);
-    Properties file = primitive(R"("material":0,"attributes":{"POSITION":0,"TEXCOORD_2":1,"TEXCOORD_3":2},
+    Members file = primitive(R"("material":0,"attributes":{"POSITION":0,"TEXCOORD_2":1,"TEXCOORD_3":2},
         "extensions":{"KHR_materials_variants":{"mappings":[{"material":1,"variants":[1]}]}})");
     file["extensions"] = R"({"KHR_materials_variants":{"variants":[{"name":"plain"},{"name":"coated"}]}})";
     file["materials"] = R"([{"emissiveTexture":{"index":0,"texCoord":2}},
@@ -108,7 +108,7 @@ TEST_F(Gltf, AMeshSuitsEveryVariant) {
 
 TEST_F(Gltf, BasisTexturesNeedAFallback) {
     folder.write("a.png", png_of({vec4(1)}));
-    Properties file = textured(R"("emissiveTexture":{"index":0})");
+    Members file = textured(R"("emissiveTexture":{"index":0})");
     for (const char* textures : {R"([{"source":1,"extensions":{"KHR_texture_basisu":{"source":0}}}])",
                                  R"([{"source":0,"extensions":{"EXT_texture_webp":{"source":1}}}])"}) {
         file["textures"] = textures;
@@ -157,7 +157,7 @@ public:
 
     /// With one piece of the views' JSON replaced.
     [[nodiscard]] MeshData decoded(int indices, std::string_view from = "", std::string_view to = "") const {
-        Properties file =
+        Members file =
             primitive(fmt::format(R"("attributes":{{"POSITION":0,"NORMAL":1}},"indices":{})", indices));
         file["bufferViews"] = (packed_views + "]").replace(packed_views.find(from), from.size(), to);
         file["buffers"] =
@@ -199,7 +199,7 @@ TEST_F(Meshopt, RefusesParametersThatDoNotFit) {
 }
 
 TEST_F(Gltf, RefusesDamagedDracoData) {
-    const Properties file = primitive(R"("attributes":{"POSITION":0},
+    const Members file = primitive(R"("attributes":{"POSITION":0},
         "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}})");
     EXPECT_THAT([&] { load(file); }, throws_error("a.GLTF", "KHR_draco_mesh_compression", "damaged"));
 }

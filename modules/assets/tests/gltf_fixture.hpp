@@ -8,7 +8,7 @@
 
 namespace tessera::test {
 
-using Properties = std::map<std::string, std::string>;
+using Members = std::map<std::string, std::string>;
 
 /// Starts as a file with one triangle. Tests replace top-level properties and add accessors.
 class Gltf : public testing::Test {
@@ -33,11 +33,11 @@ public:
                                 values.size() / width));
     }
 
-    static Properties primitive(std::string_view json) {
+    static Members primitive(std::string_view json) {
         return {{"meshes", fmt::format(R"([{{"primitives":[{{{}}}]}}])", json)}};
     }
 
-    [[nodiscard]] std::string json(Properties properties) const {
+    [[nodiscard]] std::string json(Members properties) const {
         properties.insert({{"asset", R"({"version":"2.0"})"},
                            {"buffers", fmt::format(R"([{{"uri":"a.bin","byteLength":{}}}])", binary.size())},
                            {"bufferViews", "[" + views + "]"},
@@ -51,7 +51,7 @@ public:
         return text + "}";
     }
 
-    ModelData load(const Properties& properties = {}, const ModelOptions& options = {}) const {
+    ModelData load(const Members& properties = {}, const ModelOptions& options = {}) const {
         folder.write("a.bin", binary);
         return load_model(folder.write("a.GLTF", "\xEF\xBB\xBF" + json(properties)), options);
     }
@@ -70,8 +70,8 @@ public:
     }
 
     /// With one texture, whose image is a file.
-    [[nodiscard]] static Properties textured(std::string_view material, std::string_view attributes = "") {
-        Properties properties =
+    [[nodiscard]] static Members textured(std::string_view material, std::string_view attributes = "") {
+        Members properties =
             primitive(fmt::format(R"("material":0,"attributes":{{"POSITION":0{}}})", attributes));
         properties.insert(
             {{"materials", fmt::format("[{{{}}}]", material)},

@@ -17,6 +17,24 @@ TEST_F(Gltf, ABarePrimitiveIsFlatWithTheDefaultMaterial) {
     EXPECT_TRUE(load({}, {.for_rendering = false}).materials.empty());
 }
 
+TEST_F(Gltf, PrimitivesThatShareAccessorsKeepTheirOwnModesAndTangents) {
+    add_floats({0, 0, 1, 0, 0, 1}, 2);
+    const std::string shared = R"("attributes":{"POSITION":0,"TEXCOORD_0":1})";
+    const ModelData model =
+        load({{"materials", R"([{"extensions":{"KHR_materials_anisotropy":{"anisotropyStrength":1}}},{}])"},
+              {"meshes",
+               fmt::format(R"([{{"primitives":[{{{0},"material":0}},{{{0},"material":1}},{{{0},"mode":0}},
+                                         {{"attributes":{{"POSITION":0}}}},{{{0},"targets":[{{"POSITION":0}}]}}]}}])",
+                           shared)}});
+    const auto mesh = [&](std::size_t index) { return model.meshes.at(0).primitives.at(index).geometry; };
+    EXPECT_EQ(mesh(0).tangents.size(), 3);
+    EXPECT_THAT(mesh(1).positions, ElementsAre(vec3(0), vec3(1, 0, 0), vec3(0, 1, 0)));
+    EXPECT_TRUE(mesh(1).tangents.empty());
+    EXPECT_EQ(mesh(2).topology, Topology::points);
+    EXPECT_TRUE(mesh(3).uv0.empty());
+    EXPECT_EQ(mesh(4).morph_targets.size(), 1);
+}
+
 TEST_F(Gltf, GlbIsKnownByItsContentsAndRefusedWhenCutShort) {
     const std::string file = glb();
     EXPECT_EQ(count_triangles(load_model(folder.write("upload", file))), 1);
@@ -159,7 +177,7 @@ TEST_F(Gltf, MatricesSurviveDecomposition) {
 }
 
 TEST_F(Gltf, PlacesTheDefaultScene) {
-    Properties file{
+    Members file{
         {"nodes", R"([{"mesh":0,"translation":[1,0,0]},{"children":[0],"rotation":[0,0,1,1],"scale":[2,2,2]},
                                   {"mesh":0,"name":"alone"}])"}};
     EXPECT_EQ(count_triangles(load(file)), 2);
@@ -240,7 +258,7 @@ TEST_F(Gltf, RefusesBrokenDocuments) {
         {"nodes", "7", "must be an array"},
         {"scenes", R"([{"nodes":[0,0]}])", "twice"}};
     for (const auto& [key, value, message] : cases) {
-        const Properties file{{key, value}};
+        const Members file{{key, value}};
         EXPECT_THAT([&] { load(file); }, throws_error("a.GLTF", message));
     }
 }
@@ -256,7 +274,7 @@ TEST_F(Gltf, RefusesBrokenPrimitives) {
           {R"("attributes":{"POSITION":0,"TEXCOORD_0":3})", "TEXCOORD_0: has 1 elements"},
           {R"("attributes":{"POSITION":0},"indices":4)", "unsigned"},
           {R"("attributes":{"POSITION":0},"mode":7)", "primitive mode"}}) {
-        const Properties file = primitive(text);
+        const Members file = primitive(text);
         EXPECT_THAT([&] { load(file); }, throws_error(message));
     }
 }
@@ -266,8 +284,8 @@ TEST_F(Gltf, RefusesASmallFileThatUnpacksToTooMuch) {
     for (int doubling = 0; doubling < 6; ++doubling) {
         primitives += "," + primitives;
     }
-    const Properties file{{"accessors", R"([{"componentType":5126,"type":"VEC3","count":15000000}])"},
-                          {"meshes", R"([{"primitives":[)" + primitives + "]}]"}};
+    const Members file{{"accessors", R"([{"componentType":5126,"type":"VEC3","count":15000000}])"},
+                       {"meshes", R"([{"primitives":[)" + primitives + "]}]"}};
     EXPECT_THAT([&] { load(file); }, throws_error("320000000 triangles", "limits"));
 }
 

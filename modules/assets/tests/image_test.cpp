@@ -1,4 +1,5 @@
 #include "fixtures.hpp"
+#include "image/codecs.hpp"
 
 #include <ImfRgbaFile.h>
 #include <png.h>
@@ -95,6 +96,29 @@ TEST(Png, ReadsEveryColorTypeAndDepth) {
         for (std::uint32_t y = 0; y < desc.height; ++y) {
             EXPECT_TRUE(near(image.at({0, y}), left)) << desc.color_type;
             EXPECT_TRUE(near(image.at({1, y}), right)) << desc.color_type;
+        }
+    }
+}
+
+TEST(Png, FlatAreasAndTheirEdgesSurvivePaeth) {
+    constexpr std::uint32_t width = 211;
+    constexpr std::uint32_t height = 40;
+    // Upright stripes leave runs of zeros that repeat the row above, and level ones runs that do not.
+    const auto shade = [](std::uint32_t x, std::uint32_t y) {
+        return static_cast<std::uint8_t>(y < 20 ? (x / 30 * 31) + (x == y * 10 ? 9 : 0)
+                                                : (y * 5) + (x / 100));
+    };
+    for (const auto& [type, channels] :
+         {std::pair(PNG_COLOR_TYPE_GRAY, 1), {PNG_COLOR_TYPE_RGB, 3}, {PNG_COLOR_TYPE_RGBA, 4}}) {
+        std::string rows;
+        for (std::uint32_t pixel = 0; pixel < width * height; ++pixel) {
+            rows.append(channels, static_cast<char>(shade(pixel % width, pixel / width)));
+        }
+        const Image image =
+            decode(make_png({type, 8, rows, PNG_INTERLACE_NONE, height, width, PNG_FILTER_PAETH}));
+        for (std::uint32_t pixel = 0; pixel < width * height; ++pixel) {
+            ASSERT_EQ(image.bytes[(pixel * 4) + 2], std::byte{shade(pixel % width, pixel / width)})
+                << channels << ' ' << pixel;
         }
     }
 }
@@ -234,6 +258,22 @@ TEST(Image, PngAndExrKeepEveryValue) {
         }
         save_image(image, folder.path() / name);
         EXPECT_EQ(load_image(folder.path() / name).bytes, image.bytes);
+    }
+}
+
+TEST(Png, LibpngReadsWhatIsWrittenAtAnySize) {
+    std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed)
+    for (const uvec2 size : {uvec2(1, 1), uvec2(1, 2), uvec2(2, 1), uvec2(257, 1100)}) {
+        Image image = Image::blank(size);
+        std::ranges::generate(image.bytes, [&] { return static_cast<std::byte>(random() >> 8U); });
+        const std::vector<std::byte> file = codecs::encode_png(image);
+        png_image reader{.version = PNG_IMAGE_VERSION};
+        std::vector<std::byte> pixels(image.bytes.size());
+        ASSERT_TRUE(png_image_begin_read_from_memory(&reader, file.data(), file.size()));
+        ASSERT_TRUE(png_image_finish_read(&reader, nullptr, pixels.data(), 0, nullptr));
+        EXPECT_EQ(reader.warning_or_error, 0U) << reader.message;
+        EXPECT_TRUE(pixels == image.bytes);
+        EXPECT_TRUE(codecs::decode_png(file).bytes == image.bytes);
     }
 }
 

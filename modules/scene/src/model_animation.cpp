@@ -116,11 +116,8 @@ void ModelInstance::update_geometries() {
     bool changed = std::exchange(pose_changed_, false);
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
         if (const Transform* transform = scene_->find_transform(nodes_[node])) {
-            const Pose& now = transform->pose();
-            NodePose& known = pose_.nodes[node];
-            changed = changed || now.position != known.position || now.rotation != known.rotation ||
-                      now.scale != known.scale;
-            known = {now.position, now.rotation, now.scale};
+            changed = changed || transform->pose() != pose_.nodes[node];
+            pose_.nodes[node] = transform->pose();
         }
     }
     if (changed) {

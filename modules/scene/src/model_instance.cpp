@@ -120,8 +120,8 @@ void ModelInstance::add_part(Resources& resources, std::uint32_t node, std::uint
     if (skinned) {
         add_entity({}, root_); // its joints alone place it
     } else if (!source.instances.empty()) {
-        for (const NodePose& instance : source.instances) {
-            add_entity({instance.position, instance.rotation, instance.scale}, nodes_[node]);
+        for (const Pose& instance : source.instances) {
+            add_entity(instance, nodes_[node]);
         }
     } else if (mesh.size() > 1) {
         add_entity({}, nodes_[node]);

@@ -32,6 +32,20 @@ constexpr std::uint16_t part_number(Layer layer, std::uint16_t texture) {
     return static_cast<std::uint16_t>(texture * layer_count + static_cast<std::size_t>(layer));
 }
 
+ModelData::Material exported_material(const std::string& name, Layer layer, std::uint32_t texture) {
+    constexpr std::array modes{AlphaMode::opaque, AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend};
+    const AlphaMode mode = modes[static_cast<std::size_t>(layer)];
+    const bool glows = layer == Layer::glowing;
+    const ModelData::Map map{texture, {.magnify = Filter::nearest, .minify = Filter::nearest}};
+    return {.name = name,
+            .roughness = mode == AlphaMode::blend ? 0.1F : 1,
+            .emissive = vec3(glows ? 1 : 0),
+            .base_color_map = map,
+            .emissive_map = glows ? map : ModelData::Map{},
+            .alpha_mode = mode,
+            .double_sided = mode == AlphaMode::mask};
+}
+
 } // namespace
 
 Box stamp(World& world, const VoxData& model, ivec3 corner) {
@@ -75,15 +89,15 @@ void export_glb(const World& world, const Box& box, const std::filesystem::path&
         return part_number(layer_of(registry.traits(id)), registry.traits(id).textures[index_of(face)]);
     };
 
-    constexpr std::array modes{AlphaMode::opaque, AlphaMode::opaque, AlphaMode::mask, AlphaMode::blend};
-    std::vector<TexturedMesh> parts;
+    ModelData model{.meshes = {{}}, .nodes = {{.mesh = 0}}};
     for (auto& [number, mesh] : mesher.build(registry.opaque_flags(), part_of)) {
         const std::string& name = registry.texture_names()[number / layer_count];
-        parts.push_back({name, std::move(mesh), terrain::texture_or_marker(name, textures, log_to_stderr),
-                         modes[number % layer_count],
-                         static_cast<Layer>(number % layer_count) == Layer::glowing});
+        const auto index = static_cast<std::uint32_t>(model.textures.size());
+        model.textures.push_back({name, terrain::texture_or_marker(name, textures, log_to_stderr)});
+        model.materials.push_back(exported_material(name, static_cast<Layer>(number % layer_count), index));
+        model.meshes[0].primitives.push_back({std::move(mesh), index});
     }
-    save_glb(parts, path);
+    save_glb(model, path);
 }
 
 } // namespace tessera

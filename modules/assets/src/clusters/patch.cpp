@@ -1,6 +1,8 @@
 #include "clusters/patch.hpp"
 
+#include "clusters/runs.hpp"
 #include "mesh/vertices.hpp"
+#include "tessera/core/memory.hpp"
 #include "tessera/core/parallel.hpp"
 
 #include <meshoptimizer.h>
@@ -9,6 +11,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace tessera {
 namespace {
@@ -22,30 +25,57 @@ std::size_t hash(std::uint32_t vertex, std::size_t table_size) {
     return (vertex * 0x9E3779B97F4A7C15ULL) >> (64 - std::countr_zero(table_size));
 }
 
+/// Around the middle of the points' box.
+Sphere sphere_around(std::span<const vec3> points) {
+    const vec3 center = box_around(points).center();
+    double squared_radius = 0;
+    for (const vec3& point : points) {
+        const dvec3 offset = dvec3(point) - dvec3(center);
+        squared_radius = std::max(squared_radius, glm::dot(offset, offset));
+    }
+    return {center, radius_for(std::sqrt(squared_radius))};
+}
+
+/// Leaves the cone open if the normals spread over nearly a hemisphere.
+void fit_cone(Cluster& cluster, std::span<const vec3> corners, std::span<const std::uint8_t> triangles) {
+    const float scale = 1 / std::max(cluster.bounds.radius, 1e-30F); // keeps the squares of areas in range
+    std::array<vec3, max_cluster_triangles> normals;
+    std::size_t count = 0;
+    vec3 low(1);
+    vec3 high(-1);
+    for (std::size_t first = 0; first < triangles.size(); first += 3) {
+        const vec3& corner = corners[triangles[first]];
+        const vec3 area = glm::cross((corners[triangles[first + 1]] - corner) * scale,
+                                     (corners[triangles[first + 2]] - corner) * scale);
+        if (const float square = glm::dot(area, area); square > 1e-36F) {
+            const vec3& normal = normals[count++] = area * (1 / std::sqrt(square));
+            low = glm::min(low, normal);
+            high = glm::max(high, normal);
+        }
+    }
+    const vec3 axis = direction(low + high);
+    float least = count > 0 ? 1 : 0;
+    for (const vec3& normal : std::span(normals).first(count)) {
+        least = std::min(least, glm::dot(normal, axis));
+    }
+    if (least > 0.1F) {
+        cluster.cone_axis = axis;
+        cluster.cone_cutoff = std::sqrt(1 - least * least);
+    }
+}
+
 /// `triangles` holds three bytes for each, which index `vertices`, which index `positions`.
 void add_cluster(ClusteredMesh& result, std::span<const vec3> positions,
                  std::span<const std::uint32_t> vertices, std::span<const std::uint8_t> triangles) {
-    const meshopt_Bounds bounds =
-        meshopt_computeMeshletBounds(vertices.data(), triangles.data(), triangles.size() / 3, &positions[0].x,
-                                     positions.size(), sizeof(vec3));
-    Cluster cluster{.bounds = {positions[vertices[0]], 0},
+    std::array<vec3, max_cluster_vertices> places;
+    std::ranges::transform(vertices, places.begin(), [&](std::uint32_t vertex) { return positions[vertex]; });
+    Cluster cluster{.bounds = sphere_around(std::span(places).first(vertices.size())),
                     .parent = {.error = std::numeric_limits<float>::infinity()},
                     .first_vertex = static_cast<std::uint32_t>(result.vertices.size()),
                     .vertex_count = static_cast<std::uint32_t>(vertices.size()),
                     .first_triangle = static_cast<std::uint32_t>(result.triangles.size()),
                     .triangle_count = static_cast<std::uint32_t>(triangles.size() / 3)};
-    // meshoptimizer skips triangles whose area is zero as a float, and with none left it has no answer.
-    if (bounds.radius > 0 && std::isfinite(bounds.radius)) {
-        cluster.bounds.center = {bounds.center[0], bounds.center[1], bounds.center[2]};
-        cluster.cone_axis = {bounds.cone_axis[0], bounds.cone_axis[1], bounds.cone_axis[2]};
-        cluster.cone_cutoff = bounds.cone_cutoff;
-    }
-    double squared_radius = 0;
-    for (const std::uint32_t vertex : vertices) {
-        const dvec3 offset = dvec3(positions[vertex]) - dvec3(cluster.bounds.center);
-        squared_radius = std::max(squared_radius, glm::dot(offset, offset));
-    }
-    cluster.bounds.radius = radius_for(std::sqrt(squared_radius));
+    fit_cone(cluster, places, triangles);
     cluster.self.bounds = cluster.parent.bounds = cluster.bounds;
 
     result.clusters.push_back(cluster);
@@ -117,58 +147,6 @@ void add_clusters(ClusteredMesh& result, std::span<const vec3> positions,
     }
 }
 
-struct PlacedTriangle {
-    vec3 place;
-    std::uint32_t triangle;
-};
-
-/// Reorders triangles so that each run of `run` lies together, by halving along the longest axis.
-void sort_into_runs(std::span<PlacedTriangle> triangles, std::size_t run) {
-    if (triangles.size() <= run) {
-        return;
-    }
-    vec3 low = triangles[0].place;
-    vec3 high = low;
-    for (const PlacedTriangle& triangle : triangles) {
-        low = glm::min(low, triangle.place);
-        high = glm::max(high, triangle.place);
-    }
-    const vec3 size = high - low;
-    const int longer = size.x >= size.y ? 0 : 1;
-    const int axis = size[longer] >= size.z ? longer : 2;
-    const std::size_t half = divide_up(triangles.size(), run) / 2 * run;
-    std::ranges::nth_element(triangles, triangles.begin() + static_cast<std::ptrdiff_t>(half), {},
-                             [axis](const PlacedTriangle& triangle) { return triangle.place[axis]; });
-    const std::array halves{triangles.first(half), triangles.subspan(half)};
-    parallel_ranges(2, triangles.size() > chunk_triangles ? 1 : 2, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t side = begin; side < end; ++side) {
-            sort_into_runs(halves[side], run);
-        }
-    });
-}
-
-/// The same triangles, in an order in which each run of `run` lies together.
-std::vector<std::uint32_t> in_runs(std::span<const vec3> positions, std::span<const std::uint32_t> indices,
-                                   std::size_t run) {
-    std::vector<PlacedTriangle> triangles(indices.size() / 3);
-    parallel_ranges(triangles.size(), chunk_triangles, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t triangle = begin; triangle < end; ++triangle) {
-            const auto third = [&](std::size_t corner) {
-                return positions[indices[(triangle * 3) + corner]] * (1.0F / 3);
-            };
-            triangles[triangle] = {third(0) + third(1) + third(2), static_cast<std::uint32_t>(triangle)};
-        }
-    });
-    sort_into_runs(triangles, run);
-    std::vector<std::uint32_t> sorted(indices.size());
-    parallel_ranges(triangles.size(), chunk_triangles, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t index = begin; index < end; ++index) {
-            std::copy_n(&indices[std::size_t{triangles[index].triangle} * 3], 3, &sorted[index * 3]);
-        }
-    });
-    return sorted;
-}
-
 /// Growing a cluster looks at every triangle around its vertices, which is quadratic at the hub of a fan.
 bool has_large_fans(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
     constexpr std::uint64_t most_mean_neighbours = 100; // a grid has 6
@@ -233,6 +211,10 @@ ClusteredMesh split_mesh(const MeshData& mesh, std::span<const std::uint32_t> in
             parts[part] = split_patch(patch, patch.indices, split);
         }
     });
+    result.triangles = room_for<std::uint32_t>(indices.size() / 3);
+    result.vertices = room_for<std::uint32_t>(
+        std::transform_reduce(parts.begin(), parts.end(), std::size_t{0}, std::plus(),
+                              [](const ClusteredMesh& part) { return part.vertices.size(); }));
     for (const ClusteredMesh& part : parts) {
         append(result, part);
     }

@@ -60,12 +60,11 @@ std::size_t component_count(const Json& type) {
     if (type.string() == "MAT4") {
         return 16;
     }
-    constexpr std::array<std::string_view, 4> names{"SCALAR", "VEC2", "VEC3", "VEC4"};
-    const auto* found = std::ranges::find(names, type.string());
-    if (found == names.end()) {
+    const auto* found = std::ranges::find(vector_names, type.string());
+    if (found == vector_names.end()) {
         type.fail(fmt::format("must be a scalar, a vector or MAT4 here, not \"{}\"", excerpt(type.string())));
     }
-    return found - names.begin() + 1;
+    return found - vector_names.begin() + 1;
 }
 
 /// `source` has a bufferView and a byteOffset. `count` is at most max_elements, so nothing overflows.
@@ -100,8 +99,8 @@ void convert(const Accessor::Elements& source, std::span<T> target, std::size_t 
              std::span<const std::uint32_t> selection = {}) {
     with_type(source.component_type, [&]<typename Stored>(Stored value) {
         if (source.stride == width * sizeof(Stored) && source.components == width && selection.empty()) {
-            for (std::size_t index = 0; index < target.size();
-                 ++index) { // packed, so the compiler vectorises it
+            // Packed, so the compiler vectorises it.
+            for (std::size_t index = 0; index < target.size(); ++index) {
                 std::memcpy(&value, &source.bytes[index * sizeof(value)], sizeof(value));
                 target[index] = static_cast<T>(+value);
             }
@@ -115,6 +114,16 @@ void convert(const Accessor::Elements& source, std::span<T> target, std::size_t 
             }
         }
     });
+}
+
+/// Unlike std::ranges::find_if, this is vectorised for as long as there is nothing to find.
+template <typename T>
+const T* find_rare(std::span<T> values, const auto& matches) {
+    unsigned found = 0;
+    for (const T value : values) {
+        found |= matches(value) ? 1U : 0U;
+    }
+    return found == 0 ? nullptr : &*std::ranges::find_if(values, matches);
 }
 
 } // namespace
@@ -184,9 +193,8 @@ void Accessor::read_floats(std::span<float> target, std::size_t width) const {
     read(target, width);
     with_type(dense_.component_type, [&]<typename Stored>(Stored) {
         if constexpr (std::is_same_v<Stored, float>) {
-            const auto bad = std::ranges::find_if(target, [](float value) { return !std::isfinite(value); });
-            if (bad != target.end()) {
-                const std::size_t element = (bad - target.begin()) / width;
+            if (const float* bad = find_rare(target, [](float value) { return !std::isfinite(value); })) {
+                const std::size_t element = (bad - target.data()) / width;
                 json_.fail(fmt::format("element {} is not finite",
                                        selection_.empty() ? element : selection_[element]));
             }
@@ -218,14 +226,11 @@ std::vector<mat4> Accessor::matrices() const {
 std::vector<std::uint32_t> Accessor::indices(std::size_t limit) const {
     expect_components(1, 1);
     expect_unsigned(json_["componentType"]);
-    std::vector<std::uint32_t> values(count());
+    std::vector<std::uint32_t> values = zeros<std::uint32_t>(count());
     read(std::span(values), 1);
-    std::uint32_t largest = 0;
-    for (const std::uint32_t value : values) { // unlike std::ranges::max, this is vectorised
-        largest = std::max(largest, value);
-    }
-    if (!values.empty() && largest >= limit) {
-        json_.fail(fmt::format("index {} is out of range for {} vertices", largest, limit));
+    const auto end = static_cast<std::uint32_t>(std::min(limit, max_elements));
+    if (const auto* bad = find_rare(std::span(values), [end](std::uint32_t value) { return value >= end; })) {
+        json_.fail(fmt::format("index {} is out of range for {} vertices", *bad, limit));
     }
     return values;
 }

@@ -1,18 +1,11 @@
 #pragma once
 
+#include "gltf/codes.hpp"
 #include "gltf/document.hpp"
 #include "tessera/core/math.hpp"
+#include "tessera/core/memory.hpp"
 
 namespace tessera::gltf {
-
-enum ComponentType : std::uint16_t {
-    signed_byte = 5120,
-    unsigned_byte = 5121,
-    signed_short = 5122,
-    unsigned_short = 5123,
-    unsigned_int = 5125,
-    single_float = 5126
-};
 
 /// A typed array in a buffer. Once it is constructed, all of its bytes are known to be there.
 class Accessor {
@@ -46,7 +39,8 @@ public:
     [[nodiscard]] std::vector<Vector> vectors(std::size_t fewest_components = Vector::length(),
                                               const Vector& padding = Vector(0)) const {
         expect_components(fewest_components, Vector::length());
-        std::vector<Vector> values(count(), padding);
+        std::vector<Vector> values = room_for<Vector>(count());
+        values.resize(count(), padding);
         read_floats({reinterpret_cast<float*>(values.data()), count() * Vector::length()}, Vector::length());
         return values;
     }

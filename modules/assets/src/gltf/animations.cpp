@@ -1,6 +1,5 @@
 #include "gltf/accessor.hpp"
 #include "gltf/parts.hpp"
-#include "text.hpp"
 
 #include <fmt/format.h>
 
@@ -21,11 +20,7 @@ std::optional<Property> read_property(const Json& path) {
 
 Interpolation read_interpolation(const Json& name) {
     constexpr std::array<std::string_view, 3> names{"STEP", "LINEAR", "CUBICSPLINE"};
-    const auto* found = std::ranges::find(names, name.string("LINEAR"));
-    if (found == names.end()) {
-        name.fail(fmt::format("must be STEP, LINEAR or CUBICSPLINE, not \"{}\"", excerpt(name.string())));
-    }
-    return static_cast<Interpolation>(found - names.begin());
+    return static_cast<Interpolation>(name.choice(names, "LINEAR"));
 }
 
 /// Spherical interpolation needs unit quaternions, which quantised ones are not quite.
@@ -73,7 +68,7 @@ private:
         const std::size_t needed = keys * (cubic ? 3 : 1) * (morphs ? node.morph_weights.size() : 1);
         const std::size_t vector_size = property == Property::rotation ? 4 : 3;
         const std::size_t components = morphs ? 1 : vector_size;
-        channel.values = read_floats(sampler["output"], components);
+        channel.values = Accessor(*document_, sampler["output"]).floats(components);
         if (channel.values.size() != needed * components) {
             sampler["output"].fail(fmt::format("has {} elements, but its {} keys need {}",
                                                channel.values.size() / components, keys, needed));
@@ -88,7 +83,7 @@ private:
     std::uint32_t read_timeline(const Json& input) {
         const auto [known, new_accessor] = by_accessor_.try_emplace(input.whole());
         if (new_accessor) {
-            const std::vector<float> times = read_floats(input, 1);
+            const std::vector<float> times = Accessor(*document_, input).floats(1);
             if (times.empty() || !std::ranges::is_sorted(times)) {
                 input.fail("must hold at least one time, and times must not go backwards");
             }
@@ -100,10 +95,6 @@ private:
             known->second = same->second;
         }
         return known->second;
-    }
-
-    [[nodiscard]] std::vector<float> read_floats(const Json& index, std::size_t components) const {
-        return Accessor(*document_, index).floats(components);
     }
 
     const Document* document_;

@@ -1,5 +1,4 @@
 #include "gltf/parts.hpp"
-#include "text.hpp"
 
 #include <fmt/format.h>
 
@@ -9,10 +8,8 @@ namespace tessera::gltf {
 namespace {
 
 ModelData::Camera read_camera(const Json& json) {
-    const std::string_view type = json["type"].string();
-    if (type != "perspective" && type != "orthographic") {
-        json["type"].fail(fmt::format("must be perspective or orthographic, not \"{}\"", excerpt(type)));
-    }
+    constexpr std::array<std::string_view, 2> types{"perspective", "orthographic"};
+    const std::string_view type = types[json["type"].choice(types)];
     const Json lens = json[type];
     ModelData::Camera camera{.name = std::string(json["name"].string("")),
                              .orthographic = type == "orthographic",

@@ -1,9 +1,10 @@
 #include "gltf/draco.hpp"
 
+#include "gltf/geometry.hpp"
 #include "tessera/core/error.hpp"
 
-#include <draco/compression/decode.h>
-#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 #include <fmt/format.h>
@@ -57,12 +58,10 @@ DracoMesh::Attribute unpack(const draco::PointAttribute& attribute, std::uint32_
 
 /// The larger of a stream's counts of triangles and vertices, or 0 if it is too damaged to tell. They follow
 /// the header and the metadata, in an order that depends on the method. glTF names version 2.2 of the format.
-std::uint32_t announced_count(draco::DecoderBuffer buffer) {
-    draco::DracoHeader header{};
-    draco::GeometryMetadata metadata;
-    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
-        ((header.flags & METADATA_FLAG_MASK) != 0 &&
-         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))) {
+std::uint32_t announced_count(const draco::DracoHeader& header, draco::DecoderBuffer buffer) {
+    if (draco::GeometryMetadata metadata;
+        (header.flags & METADATA_FLAG_MASK) != 0 &&
+        !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {
         return 0;
     }
     const bool edgebreaker = header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING;
@@ -79,26 +78,61 @@ std::uint32_t announced_count(draco::DecoderBuffer buffer) {
     return largest;
 }
 
-std::unique_ptr<draco::Mesh> decode_stream(std::span<const std::byte> bytes, const Json& extension,
-                                           std::uint64_t declared) {
+void throw_unless_ok(const draco::Status& status) {
+    if (!status.ok()) {
+        throw Error(status.error_msg_string());
+    }
+}
+
+/// Five bytes of a stream can list an attribute of 255 components, which every vertex then gets. This looks
+/// at the list once Draco has read it, and before it makes room for any values.
+template <typename Decoder>
+class BoundedDecoder final : public Decoder {
+public:
+    explicit BoundedDecoder(std::uint64_t most_components) : most_components_(most_components) {}
+
+private:
+    bool DecodeAllAttributes() override { // NOLINT(readability-identifier-naming)
+        std::uint64_t components = 0;
+        for (std::int32_t index = 0; index < this->point_cloud()->num_attributes(); ++index) {
+            components += this->point_cloud()->attribute(index)->num_components();
+        }
+        if (components > most_components_) {
+            throw Error(fmt::format("its attributes have {} components for each vertex; the limit is {}",
+                                    components, most_components_));
+        }
+        return Decoder::DecodeAllAttributes();
+    }
+
+    std::uint64_t most_components_;
+};
+
+void decode_stream(std::span<const std::byte> bytes, const Json& extension, const PrimitiveSize& size,
+                   draco::Mesh& mesh) {
     draco::DecoderBuffer buffer;
     buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-    std::string cause;
     try {
+        draco::DracoHeader header{};
+        draco::DecoderBuffer rest = buffer;
+        throw_unless_ok(draco::PointCloudDecoder::DecodeHeader(&rest, &header));
         // Encoders split vertices and drop triangles, so the counts need not be equal.
-        if (const std::uint32_t count = announced_count(buffer); count > 3 * declared + 1024) {
+        const std::uint64_t declared = std::max(size.elements, size.vertices);
+        if (const std::uint32_t count = announced_count(header, rest); count > 3 * declared + 1024) {
             throw Error(fmt::format("it announces {} triangles or vertices, where the accessors have {}",
                                     count, declared));
         }
-        auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-        if (decoded.ok()) {
-            return std::move(decoded).value();
+        const std::uint64_t most_components = 64 + (2 * size.influences); // a joint and a weight for each
+        const draco::DecoderOptions options;
+        if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) {
+            throw_unless_ok(BoundedDecoder<draco::MeshEdgebreakerDecoder>(most_components)
+                                .Decode(options, &buffer, &mesh));
+        } else {
+            throw_unless_ok(BoundedDecoder<draco::MeshSequentialDecoder>(most_components)
+                                .Decode(options, &buffer, &mesh));
         }
-        cause = decoded.status().error_msg_string();
     } catch (const std::exception& error) { // a damaged count can ask for any amount of memory
-        cause = error.what();
+        extension.fail(fmt::format("the compressed data is damaged: {}", error.what()));
     }
-    extension.fail(fmt::format("the compressed data is damaged: {}", cause));
 }
 
 } // namespace
@@ -112,21 +146,23 @@ Accessor::Elements DracoMesh::elements(const Json& id) const {
             found->bytes.size() / vertex_count};
 }
 
-DracoMesh decode_draco(const Document& document, const Json& extension, std::uint64_t declared) {
-    const std::unique_ptr<draco::Mesh> source =
-        decode_stream(document.view(extension["bufferView"]), extension, declared);
-    DracoMesh mesh{.vertex_count = source->num_points()};
-    mesh.indices.reserve(std::size_t{source->num_faces()} * 3);
-    for (draco::FaceIndex face(0); face < source->num_faces(); ++face) {
-        for (const draco::PointIndex& corner : source->face(face)) {
+DracoMesh decode_draco(const Document& document, const Json& primitive) {
+    const Json extension = draco_extension(primitive);
+    draco::Mesh source;
+    decode_stream(document.view(extension["bufferView"]), extension, measure_primitive(document, primitive),
+                  source);
+    DracoMesh mesh{.vertex_count = source.num_points()};
+    mesh.indices.reserve(std::size_t{source.num_faces()} * 3);
+    for (draco::FaceIndex face(0); face < source.num_faces(); ++face) {
+        for (const draco::PointIndex& corner : source.face(face)) {
             mesh.indices.push_back(corner.value());
         }
     }
     if (mesh.indices.empty() || std::ranges::max(mesh.indices) >= mesh.vertex_count) {
         extension.fail("the compressed data has no triangles, or an index out of range");
     }
-    for (std::int32_t index = 0; index < source->num_attributes(); ++index) {
-        mesh.attributes.push_back(unpack(*source->attribute(index), source->num_points(), extension));
+    for (std::int32_t index = 0; index < source.num_attributes(); ++index) {
+        mesh.attributes.push_back(unpack(*source.attribute(index), source.num_points(), extension));
     }
     return mesh;
 }

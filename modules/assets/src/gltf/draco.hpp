@@ -26,8 +26,7 @@ struct DracoMesh {
     [[nodiscard]] Accessor::Elements elements(const Json& id) const;
 };
 
-/// `declared` is the larger of the primitive's counts of triangles and vertices, which the limits have
-/// passed.
-[[nodiscard]] DracoMesh decode_draco(const Document& document, const Json& extension, std::uint64_t declared);
+/// Refuses a stream that holds much more than the primitive declares, which is what the limits have passed.
+[[nodiscard]] DracoMesh decode_draco(const Document& document, const Json& primitive);
 
 } // namespace tessera::gltf

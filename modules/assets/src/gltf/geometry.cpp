@@ -11,8 +11,6 @@
 namespace tessera::gltf {
 namespace {
 
-enum Mode : std::uint8_t { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
-
 constexpr std::size_t max_joint_sets = 64; // of four joints each
 
 Mode read_mode(const Json& primitive) {
@@ -82,9 +80,8 @@ class PrimitiveReader {
 public:
     PrimitiveReader(const Document& document, const Json& primitive)
         : document_(&document), primitive_(primitive) {
-        if (const Json extension = draco_extension(primitive)) {
-            const PrimitiveSize size = measure_primitive(document, primitive);
-            draco_ = decode_draco(document, extension, std::max(size.elements, size.vertices));
+        if (draco_extension(primitive)) {
+            draco_ = decode_draco(document, primitive);
             vertex_count_ = draco_.vertex_count;
         } else {
             vertex_count_ = Accessor(document, primitive["attributes"]["POSITION"]).count();
@@ -221,8 +218,8 @@ PrimitiveSize measure_primitive(const Document& document, const Json& primitive)
     const auto count = [&](const Json& index) { return Accessor::declared_count(document, index); };
     PrimitiveSize size{.vertices = count(positions)};
     size.elements = count_elements(mode, primitive["indices"] ? count(primitive["indices"]) : size.vertices);
-    size.deformation_bytes_per_vertex =
-        count_joint_sets(primitive["attributes"]) * 4 * (sizeof(std::uint16_t) + sizeof(float));
+    size.influences = count_joint_sets(primitive["attributes"]) * 4;
+    size.deformation_bytes_per_vertex = size.influences * (sizeof(std::uint16_t) + sizeof(float));
     for (const Json& target : primitive["targets"].items()) {
         for (const char* name : {"POSITION", "NORMAL", "TANGENT"}) {
             size.deformation_bytes_per_vertex += target[name] ? sizeof(vec3) : 0;

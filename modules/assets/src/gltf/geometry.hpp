@@ -8,6 +8,7 @@ namespace tessera::gltf {
 struct PrimitiveSize {
     std::uint64_t vertices = 0;
     std::uint64_t elements = 0; ///< triangles, lines or points; 0 if there is nothing to draw
+    std::uint64_t influences = 0;
     std::uint64_t deformation_bytes_per_vertex = 0;
 };
 

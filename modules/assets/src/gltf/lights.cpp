@@ -1,28 +1,15 @@
+#include "gltf/codes.hpp"
 #include "gltf/parts.hpp"
-#include "text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace tessera::gltf {
-namespace {
-
-ModelData::Light::Kind read_kind(const Json& type) {
-    constexpr std::array<std::string_view, 3> names{"directional", "point", "spot"};
-    const auto* found = std::ranges::find(names, type.string());
-    if (found == names.end()) {
-        type.fail(fmt::format("must be directional, point or spot, not \"{}\"", excerpt(type.string())));
-    }
-    return static_cast<ModelData::Light::Kind>(found - names.begin());
-}
-
-} // namespace
 
 void read_lights(const Document& document, ModelData& model) {
     for (const Json& json : document["extensions"]["KHR_lights_punctual"]["lights"].items()) {
         ModelData::Light light{.name = std::string(json["name"].string("")),
-                               .kind = read_kind(json["type"]),
+                               .kind =
+                                   static_cast<ModelData::Light::Kind>(json["type"].choice(light_kind_names)),
                                .color = glm::max(json["color"].vector(vec3(1)), 0.0F),
                                .intensity = std::max(json["intensity"].real(1), 0.0F)};
         if (const float range = json["range"].real(0); range > 0) {

@@ -77,7 +77,7 @@ private:
     }
 
     void add_attributes(const Json& attributes) {
-        for (const Json& index : attributes ? attributes.members() : std::vector<Json>()) {
+        for (const Json& index : attributes.members()) {
             add_accessor(index, 0);
         }
     }
@@ -86,8 +86,8 @@ private:
         Mesh& mesh = meshes_.emplace_back();
         for (const Json& primitive : json["primitives"].items()) {
             const PrimitiveSize size = measure_primitive(document_, primitive);
-            const auto kept =
-                static_cast<double>(std::min(size.vertices, size.elements * 3)); // unused ones are not
+            // Unused vertices are dropped.
+            const auto kept = static_cast<double>(std::min(size.vertices, size.elements * 3));
             vertices_ += kept;
             elements_ += static_cast<double>(size.elements);
             ++mesh.primitives;
@@ -125,7 +125,7 @@ private:
         for (const char* name : {"TRANSLATION", "ROTATION", "SCALE"}) {
             instances = std::max(instances, add_accessor(attributes[name], 0));
         }
-        add_bytes(json, instances, sizeof(NodePose));
+        add_bytes(json, instances, sizeof(Pose));
         placements_ += static_cast<double>(instances) * mesh.primitives;
     }
 

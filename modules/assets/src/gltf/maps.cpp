@@ -1,55 +1,36 @@
 #include "gltf/maps.hpp"
 
+#include "gltf/codes.hpp"
 #include "mesh/vertices.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace tessera::gltf {
 namespace {
 
-/// The values that glTF takes from OpenGL.
-enum SamplerCode : std::uint16_t {
-    nearest = 9728,
-    linear = 9729,
-    nearest_mipmap_nearest = 9984,
-    linear_mipmap_nearest = 9985,
-    nearest_mipmap_linear = 9986,
-    repeat = 10497,
-    clamp_to_edge = 33071,
-    mirrored_repeat = 33648
-};
-
 Wrap read_wrap(const Json& wrap) {
-    switch (wrap.whole(repeat)) {
-    case repeat:
-        return Wrap::repeat;
-    case clamp_to_edge:
-        return Wrap::clamp;
-    case mirrored_repeat:
-        return Wrap::mirror;
-    default:
+    const auto* found = std::ranges::find(wrap_codes, wrap.whole(wrap_codes[0]));
+    if (found == wrap_codes.end()) {
         wrap.fail(fmt::format("{} is not a wrap mode", wrap.whole()));
     }
+    return static_cast<Wrap>(found - wrap_codes.begin());
 }
 
-/// Filters that the file leaves open are the best ones.
+/// Filters that the file leaves open are the best ones, which come last.
+std::size_t read_filter(const Json& filter, std::span<const std::uint64_t> codes) {
+    return std::find(codes.begin(), codes.end() - 1, filter.whole(0)) - codes.begin();
+}
+
 Sampling read_sampler(const Json& sampler) {
-    Sampling sampling{.wrap_u = read_wrap(sampler["wrapS"]), .wrap_v = read_wrap(sampler["wrapT"])};
-    if (sampler["magFilter"].whole(linear) == nearest) {
-        sampling.magnify = Filter::nearest;
-    }
-    const std::uint64_t minify = sampler["minFilter"].whole(0);
-    if (minify == nearest || minify == nearest_mipmap_nearest || minify == nearest_mipmap_linear) {
-        sampling.minify = Filter::nearest;
-    }
-    if (minify == nearest || minify == linear) {
-        sampling.mips = MipFilter::none;
-    } else if (minify == nearest_mipmap_nearest || minify == linear_mipmap_nearest) {
-        sampling.mips = MipFilter::nearest;
-    }
-    return sampling;
+    const std::size_t minify = read_filter(sampler["minFilter"], minify_codes);
+    return {.magnify = static_cast<Filter>(read_filter(sampler["magFilter"], magnify_codes)),
+            .minify = static_cast<Filter>(minify % 2),
+            .mips = static_cast<MipFilter>(minify / 2),
+            .wrap_u = read_wrap(sampler["wrapS"]),
+            .wrap_v = read_wrap(sampler["wrapT"])};
 }
 
 /// The index of the texture's image, which is missing if it is of a kind that cannot be read.

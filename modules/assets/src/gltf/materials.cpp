@@ -1,7 +1,5 @@
+#include "gltf/codes.hpp"
 #include "gltf/maps.hpp"
-#include "text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -9,20 +7,6 @@ namespace tessera::gltf {
 namespace {
 
 using Material = ModelData::Material;
-
-AlphaMode read_alpha_mode(const Json& mode) {
-    const std::string_view name = mode.string("OPAQUE");
-    if (name == "OPAQUE") {
-        return AlphaMode::opaque;
-    }
-    if (name == "MASK") {
-        return AlphaMode::mask;
-    }
-    if (name == "BLEND") {
-        return AlphaMode::blend;
-    }
-    mode.fail(fmt::format("must be OPAQUE, MASK or BLEND, not \"{}\"", excerpt(name)));
-}
 
 float read_fraction(const Json& factor, float fallback) {
     return std::clamp(factor.real(fallback), 0.0F, 1.0F);
@@ -48,7 +32,7 @@ void read_core(const Json& json, Document& document, Material& material) {
     material.normal_map = read_map(document, json["normalTexture"]);
     material.occlusion_strength = read_fraction(json["occlusionTexture"]["strength"], 1);
     material.occlusion_map = read_map(document, json["occlusionTexture"]);
-    material.alpha_mode = read_alpha_mode(json["alphaMode"]);
+    material.alpha_mode = static_cast<AlphaMode>(json["alphaMode"].choice(alpha_mode_names, "OPAQUE"));
     material.alpha_cutoff = json["alphaCutoff"].real(0.5F);
     material.double_sided = json["doubleSided"].boolean(false);
     material.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);

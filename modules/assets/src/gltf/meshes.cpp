@@ -1,6 +1,9 @@
+#include "gltf/draco.hpp"
 #include "gltf/geometry.hpp"
+#include "tessera/core/parallel.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace tessera::gltf {
 namespace {
@@ -69,6 +72,50 @@ std::vector<std::uint32_t> materials_of(const ModelData::Primitive& primitive) {
     return materials;
 }
 
+/// Primitives that differ only in their materials, which is how glTF gives one shape several looks.
+struct Shape {
+    Json json; ///< of the first
+    UvSources uvs;
+    std::uint64_t elements;
+    std::vector<ModelData::Primitive*> primitives;
+};
+
+using ShapeKey = std::vector<std::pair<std::string_view, std::uint64_t>>;
+
+/// All that read_geometry() looks at.
+ShapeKey key_of(const Json& primitive, const UvSources& uvs) {
+    constexpr std::uint64_t missing = std::numeric_limits<std::uint64_t>::max();
+    const Json draco = draco_extension(primitive);
+    ShapeKey key{{{}, uvs[0]},
+                 {{}, uvs[1]},
+                 {{}, primitive["mode"].whole(triangles)},
+                 {{}, primitive["indices"].whole(missing)},
+                 {{}, draco["bufferView"].whole(missing)}};
+    const auto add = [&](const Json& attributes) {
+        for (const Json& attribute : attributes.members()) {
+            key.emplace_back(attribute.key(), attribute.whole());
+        }
+        key.emplace_back("", missing); // ends the list
+    };
+    add(primitive["attributes"]);
+    add(draco["attributes"]);
+    std::ranges::for_each(primitive["targets"].items(), add);
+    return key;
+}
+
+void read_shape(const Document& document, const Shape& shape, const ModelOptions& options,
+                const ModelData& model) {
+    const std::span primitives(shape.primitives);
+    primitives[0]->geometry = read_geometry(document, shape.json, shape.uvs);
+    parallel_for(primitives.size() - 1,
+                 [&](std::size_t index) { primitives[index + 1]->geometry = primitives[0]->geometry; });
+    parallel_for(options.for_rendering ? primitives.size() : 0, [&](std::size_t index) {
+        for (const std::uint32_t material : materials_of(*primitives[index])) {
+            prepare_tangent_space(primitives[index]->geometry, model.materials[material]);
+        }
+    });
+}
+
 } // namespace
 
 void read_meshes(Document& document, std::span<const UvSources> uv_sources, const ModelOptions& options,
@@ -76,9 +123,9 @@ void read_meshes(Document& document, std::span<const UvSources> uv_sources, cons
     for (const Json& variant : document["extensions"]["KHR_materials_variants"]["variants"].items()) {
         model.variants.emplace_back(variant["name"].string(""));
     }
-    const std::vector<Source> sources = list_primitives(document, model);
-
-    for (const Source& source : sources) {
+    std::vector<Shape> shapes;
+    std::map<ShapeKey, std::size_t> places;
+    for (const Source& source : list_primitives(document, model)) {
         ModelData::Primitive& primitive = model.meshes[source.mesh].primitives[source.primitive];
         if (const Json material = source.json["material"]) {
             primitive.material = material.index_in(document["materials"]);
@@ -90,13 +137,15 @@ void read_meshes(Document& document, std::span<const UvSources> uv_sources, cons
             primitive.material = static_cast<std::uint32_t>(uv_sources.size());
             model.materials.resize(uv_sources.size() + 1, {.name = "default", .metallic = 1, .roughness = 1});
         }
-        jobs.add(source.size.elements * pixels_per_element,
-                 [&document, &model, &options, &primitive, json = source.json, materials, uvs] {
-                     primitive.geometry = read_geometry(document, json, uvs);
-                     for (std::size_t index = 0; options.for_rendering && index < materials.size(); ++index) {
-                         prepare_tangent_space(primitive.geometry, model.materials[materials[index]]);
-                     }
-                 });
+        const auto [place, is_new] = places.try_emplace(key_of(source.json, uvs), shapes.size());
+        if (is_new) {
+            shapes.push_back({source.json, uvs, source.size.elements});
+        }
+        shapes[place->second].primitives.push_back(&primitive);
+    }
+    for (const Shape& shape : shapes) {
+        jobs.add(shape.elements * pixels_per_element,
+                 [&document, &options, &model, shape] { read_shape(document, shape, options, model); });
     }
 }
 

@@ -17,7 +17,7 @@ struct Strides {
     std::size_t largest;
 };
 
-struct Mode {
+struct Codec {
     std::string_view name;
     Strides strides;
     int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
@@ -29,9 +29,9 @@ struct ValueFilter {
     void (*decode)(void*, std::size_t, std::size_t);
 };
 
-constexpr std::array modes{Mode{"ATTRIBUTES", {4, 256}, meshopt_decodeVertexBuffer},
-                           Mode{"TRIANGLES", {2, 4}, meshopt_decodeIndexBuffer},
-                           Mode{"INDICES", {2, 4}, meshopt_decodeIndexSequence}};
+constexpr std::array modes{Codec{"ATTRIBUTES", {4, 256}, meshopt_decodeVertexBuffer},
+                           Codec{"TRIANGLES", {2, 4}, meshopt_decodeIndexBuffer},
+                           Codec{"INDICES", {2, 4}, meshopt_decodeIndexSequence}};
 
 constexpr std::array filters{ValueFilter{"NONE", {2, 256}, nullptr},
                              ValueFilter{"OCTAHEDRAL", {4, 8}, meshopt_decodeFilterOct},
@@ -65,7 +65,7 @@ Json meshopt_extension(const Json& owner) {
 std::size_t meshopt_decoded_size(const Json& extension) {
     const Json stride = extension["byteStride"];
     const Json count = extension["count"];
-    const Mode mode = choose(modes, extension["mode"], stride);
+    const Codec mode = choose(modes, extension["mode"], stride);
     if (choose(filters, extension["filter"], stride, "NONE").decode != nullptr && mode.name != "ATTRIBUTES") {
         extension["filter"].fail("is only for the mode ATTRIBUTES");
     }

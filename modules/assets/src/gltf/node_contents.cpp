@@ -15,8 +15,8 @@ void read_weights(const Json& list, std::span<float> weights) {
     }
 }
 
-std::vector<NodePose> read_instances(const Document& document, const Json& attributes) {
-    std::vector<NodePose> instances;
+std::vector<Pose> read_instances(const Document& document, const Json& attributes) {
+    std::vector<Pose> instances;
     const auto read = [&]<typename Vector>(std::string_view name, std::vector<Vector>& values) {
         const Json index = attributes[name];
         if (!index) {

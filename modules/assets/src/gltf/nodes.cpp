@@ -50,8 +50,8 @@ bool decompose(const Json& matrix, ModelData::Node& node) {
     node.position = column(3);
     node.rotation = glm::normalize(glm::quat_cast(axes));
     node.scale = scale;
-    constexpr double least_volume =
-        0.9999; // of three unit axes: 1 at right angles, and this at 0.8 degrees off
+    // Of three unit axes: 1 at right angles, and this at 0.8 degrees off.
+    constexpr double least_volume = 0.9999;
     return glm::determinant(axes) > least_volume;
 }
 
@@ -129,8 +129,8 @@ std::vector<std::uint32_t> read_nodes(Document& document, ModelData& model) {
     const Json nodes = document["nodes"];
     const std::vector<std::uint32_t> parents = find_parents(nodes);
     const std::vector<std::vector<float>> default_weights = read_default_weights(document);
-    std::vector<std::uint32_t> stack =
-        sequence(parents.size()); // not recursion, so that depth needs no limit
+    // Not recursion, so that depth needs no limit.
+    std::vector<std::uint32_t> stack = sequence(parents.size());
     std::erase_if(stack, [&](std::uint32_t node) { return parents[node] != no_index; });
     std::ranges::reverse(stack);
 

@@ -33,6 +33,9 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 [[nodiscard]] std::vector<std::byte> encode_exr(Bytes words, uvec2 size,
                                                 std::span<const char* const> channels, bool integers);
 
+/// Checks that the image is whole and suits the type, which the encoders above take for granted.
+[[nodiscard]] std::vector<std::byte> encode(const Image& image, ImageFileType type);
+
 /// The size of a PNG, JPEG or WebP image, from its header alone. Other kinds are an error, which has the
 /// name.
 [[nodiscard]] uvec2 texture_size(Bytes bytes, std::string_view name);

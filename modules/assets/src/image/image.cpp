@@ -3,6 +3,7 @@
 #include "image/codecs.hpp"
 #include "tessera/core/error.hpp"
 #include "tessera/core/file.hpp"
+#include "tessera/core/memory.hpp"
 #include "text.hpp"
 
 #include <fmt/format.h>
@@ -84,25 +85,10 @@ std::size_t pixel_offset(const Image& image, uvec2 pixel) {
     return ((std::size_t{pixel.y} * image.size.x) + pixel.x) * pixel_bytes(image.format);
 }
 
-std::vector<std::byte> encode(const Image& image, ImageFileType type) {
-    const std::size_t expected = std::size_t{image.size.x} * image.size.y * pixel_bytes(image.format);
-    if (expected == 0 || image.bytes.size() != expected) {
-        throw Error(fmt::format("{} bytes do not make an image of {}x{}", image.bytes.size(), image.size.x,
-                                image.size.y));
-    }
-    if ((type == ImageFileType::exr) != (image.format == PixelFormat::rgba32f)) {
-        throw Error("PNG and JPEG take rgba8 pixels, and EXR takes rgba32f");
-    }
-    if (type == ImageFileType::exr) {
-        return codecs::encode_exr(image);
-    }
-    return type == ImageFileType::png ? codecs::encode_png(image) : codecs::encode_jpeg(image);
-}
-
 } // namespace
 
 Image Image::blank(uvec2 size, PixelFormat format) {
-    return {size, format, std::vector<std::byte>(std::size_t{size.x} * size.y * pixel_bytes(format))};
+    return {size, format, zeros<std::byte>(std::size_t{size.x} * size.y * pixel_bytes(format))};
 }
 
 vec4 Image::at(uvec2 pixel) const {
@@ -149,6 +135,21 @@ uvec2 codecs::texture_size(Bytes bytes, std::string_view name) {
     return read_with(kind.texture_size, bytes, kind, name);
 }
 
+std::vector<std::byte> codecs::encode(const Image& image, ImageFileType type) {
+    const std::size_t expected = std::size_t{image.size.x} * image.size.y * pixel_bytes(image.format);
+    if (expected == 0 || image.bytes.size() != expected) {
+        throw Error(fmt::format("{} bytes do not make an image of {}x{}", image.bytes.size(), image.size.x,
+                                image.size.y));
+    }
+    if ((type == ImageFileType::exr) != (image.format == PixelFormat::rgba32f)) {
+        throw Error("PNG and JPEG take rgba8 pixels, and EXR takes rgba32f");
+    }
+    if (type == ImageFileType::exr) {
+        return encode_exr(image);
+    }
+    return type == ImageFileType::png ? encode_png(image) : encode_jpeg(image);
+}
+
 Image decode_image(std::span<const std::byte> bytes, std::string_view name) {
     const Kind kind = identify(bytes);
     if (kind.decode == nullptr) {
@@ -179,7 +180,7 @@ void save_image(const Image& image, const std::filesystem::path& path) {
     const ImageFileType type = image_file_type(path);
     std::vector<std::byte> file;
     try {
-        file = encode(image, type);
+        file = codecs::encode(image, type);
     } catch (const std::exception& error) {
         throw Error(fmt::format("{}: cannot write: {}", path.string(), error.what()));
     }

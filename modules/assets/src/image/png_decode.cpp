@@ -3,6 +3,7 @@
 #include "image/codecs.hpp"
 #include "image/png_rows.hpp"
 #include "tessera/core/error.hpp"
+#include "tessera/core/memory.hpp"
 #include "text.hpp"
 
 #include <libdeflate.h>
@@ -55,7 +56,7 @@ struct Header {
     bool interlaced = false;
 };
 
-Header take_header(Bytes& rest) {
+Header take_png_header(Bytes& rest) {
     require(rest.size() >= png_signature.size(), "the file is cut short");
     require(as_text(rest).starts_with(png_signature), "the signature is damaged, as by a transfer as text");
     rest = rest.subspan(png_signature.size());
@@ -172,11 +173,11 @@ void inflate(Bytes stream, std::span<std::byte> target, std::size_t needed) {
 } // namespace
 
 uvec2 png_size(Bytes bytes) {
-    return take_header(bytes).size;
+    return take_png_header(bytes).size;
 }
 
 Image decode_png(Bytes bytes) {
-    Header header = take_header(bytes);
+    Header header = take_png_header(bytes);
     const std::vector<std::byte> stream = read_chunks(bytes, header.layout);
     const std::vector<Pass> passes = list_passes(header);
     std::size_t stored_bytes = 0;
@@ -192,7 +193,7 @@ Image decode_png(Bytes bytes) {
     const std::size_t start =
         header.interlaced ? image_bytes : std::max(image_bytes, stored_bytes) - stored_bytes;
     const std::size_t spare = (2 * header.layout.row_bytes(header.size.x)) + png::row_padding;
-    Image image{.size = header.size, .bytes = std::vector<std::byte>(start + stored_bytes + spare)};
+    Image image{.size = header.size, .bytes = zeros<std::byte>(start + stored_bytes + spare)};
     inflate(stream, std::span(image.bytes).subspan(start), stored_bytes);
 
     auto* pixels = reinterpret_cast<std::uint8_t*>(image.bytes.data());

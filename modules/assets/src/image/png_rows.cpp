@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace tessera::codecs::png {
 namespace {
@@ -28,17 +29,53 @@ Lanes predict_paeth(Lanes left, Lanes above, Lanes corner) {
     return corner + ((~(high > limit) & (low - corner)) | (~(limit > low) & (high - corner)));
 }
 
-template <typename Predict>
-void add_predictions(const std::uint8_t* source, const std::uint8_t* row_above, std::span<std::uint8_t> row,
-                     std::size_t pixel_bytes, const Predict& predict) {
+/// What one pixel leaves for the next.
+struct Neighbours {
     Lanes left{};
     Lanes corner{};
+};
+
+template <typename Predict>
+Neighbours add_predictions(const std::uint8_t* source, const std::uint8_t* row_above,
+                           std::span<std::uint8_t> row, std::size_t pixel_bytes, const Neighbours& first,
+                           const Predict& predict) {
+    auto [left, corner] = first;
     for (std::size_t at = 0; at < row.size(); at += pixel_bytes) {
         const Lanes above = load(row_above + at);
         left = (load(source + at) + predict(left, above, corner)) & 0xFF;
         corner = above;
         const Packed bytes = __builtin_convertvector(left, Packed);
         std::memcpy(&row[at], &bytes, sizeof(bytes));
+    }
+    return {left, corner};
+}
+
+template <std::size_t Size>
+bool all_zero(const std::uint8_t* bytes) {
+    std::array<std::uint64_t, Size / 8> words{};
+    std::memcpy(words.data(), bytes, Size);
+    return std::reduce(words.begin(), words.end(), std::uint64_t{0}, std::bit_or()) == 0;
+}
+
+/// Where the pixel to the left equals the one above it, Paeth predicts from above. A run of zeros from there
+/// repeats the row above, and most of a picture with flat colours is such runs.
+void add_paeth_predictions(const std::uint8_t* source, const std::uint8_t* row_above,
+                           std::span<std::uint8_t> row, std::size_t pixel_bytes) {
+    constexpr std::size_t block = 48; // whole pixels of every size
+    Neighbours neighbours;
+    bool repeating = true; // before the row, both are zero
+    for (std::size_t at = 0; at < row.size(); at += block) {
+        const std::size_t size = std::min(block, row.size() - at);
+        repeating = size == block && all_zero<block>(source + at) &&
+                    (repeating || std::equal(&row[at - pixel_bytes], &row[at], row_above + at - pixel_bytes));
+        if (repeating) {
+            std::memcpy(&row[at], row_above + at, block);
+            neighbours.left = neighbours.corner = load(row_above + at + block - pixel_bytes);
+        } else {
+            neighbours = add_predictions(
+                source + at, row_above + at, row.subspan(at, size), pixel_bytes, neighbours,
+                [](Lanes left, Lanes above, Lanes corner) { return predict_paeth(left, above, corner); });
+        }
     }
 }
 
@@ -68,7 +105,7 @@ void RowDecoder::decode(const std::uint8_t* source, std::uint8_t* target) {
 void RowDecoder::unfilter(const std::uint8_t* source) {
     const std::span row = std::span(row_).first(row_.size() - row_padding);
     const auto add = [&](const auto& predict) {
-        add_predictions(source + 1, above_.data(), row, layout_->row_bytes(1), predict);
+        add_predictions(source + 1, above_.data(), row, layout_->row_bytes(1), {}, predict);
     };
     switch (*source) {
     case none:
@@ -86,7 +123,7 @@ void RowDecoder::unfilter(const std::uint8_t* source) {
         add([](Lanes left, Lanes above, Lanes) { return (left + above) >> 1; });
         break;
     case paeth:
-        add([](Lanes left, Lanes above, Lanes corner) { return predict_paeth(left, above, corner); });
+        add_paeth_predictions(source + 1, above_.data(), row, layout_->row_bytes(1));
         break;
     default:
         throw Error("a row has an unknown filter");

@@ -74,18 +74,31 @@ void validate(const MeshData& mesh) {
                                 mesh.topology == Topology::lines ? "lines" : "triangles",
                                 corner_count(mesh.topology)));
     }
-    if (indexed && std::ranges::max(mesh.indices) >= vertex_count) {
-        throw Error(fmt::format("the mesh's index {} is out of range for its {} vertices",
-                                std::ranges::max(mesh.indices), vertex_count));
+    std::uint32_t largest = 0;
+    for (const std::uint32_t index : mesh.indices) { // unlike std::ranges::max, this is vectorised
+        largest = std::max(largest, index);
+    }
+    if (indexed && largest >= vertex_count) {
+        throw Error(
+            fmt::format("the mesh's index {} is out of range for its {} vertices", largest, vertex_count));
     }
 }
 
-Bounds compute_bounds(const MeshData& mesh) {
-    Bounds bounds;
-    for (const vec3& position : mesh.positions) {
-        bounds.include(position);
+Bounds box_around(std::span<const vec3> positions) {
+    if (positions.empty()) {
+        return {};
     }
-    return bounds;
+    vec3 low = positions[0];
+    vec3 high = low;
+    for (const vec3& position : positions) {
+        low = glm::min(low, position);
+        high = glm::max(high, position);
+    }
+    return {low, high};
+}
+
+Bounds compute_bounds(const MeshData& mesh) {
+    return box_around(mesh.positions);
 }
 
 void deduplicate_vertices(MeshData& mesh) {
@@ -160,14 +173,16 @@ void remove_unused_vertices(MeshData& mesh) {
     if (std::ranges::find(renumbered, no_index) == renumbered.end()) {
         return;
     }
-    std::vector<std::uint32_t> used;
+    std::vector<std::uint32_t> used = room_for<std::uint32_t>(renumbered.size());
     for (std::uint32_t vertex = 0; vertex < renumbered.size(); ++vertex) {
         if (renumbered[vertex] != no_index) {
             renumbered[vertex] = static_cast<std::uint32_t>(used.size());
             used.push_back(vertex);
         }
     }
-    mesh.indices = gather(renumbered, mesh.indices);
+    for (std::uint32_t& vertex : mesh.indices) {
+        vertex = renumbered[vertex];
+    }
     gather_vertices(mesh, used);
 }
 

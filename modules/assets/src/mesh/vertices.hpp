@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tessera/assets/mesh.hpp"
+#include "tessera/core/memory.hpp"
 
 #include <array>
 #include <span>
@@ -29,7 +30,7 @@ void for_each_attribute(Mesh& mesh, const Visit& visit) {
 
 template <typename T>
 [[nodiscard]] std::vector<T> gather(const std::vector<T>& values, std::span<const std::uint32_t> indices) {
-    std::vector<T> result(indices.size());
+    std::vector<T> result = zeros<T>(indices.size());
     for (std::size_t index = 0; index < indices.size(); ++index) {
         result[index] = values[indices[index]];
     }
@@ -42,6 +43,8 @@ template <typename T>
                                                std::size_t vertex) {
     return std::span(values).subspan(vertex * mesh.influences, mesh.influences);
 }
+
+[[nodiscard]] Bounds box_around(std::span<const vec3> positions);
 
 /// 0, 1, 2 and so on.
 [[nodiscard]] std::vector<std::uint32_t> sequence(std::size_t count);

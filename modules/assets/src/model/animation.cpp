@@ -97,7 +97,7 @@ bool apply(const Animation::Channel& channel, std::size_t keys, const Interval& 
         channel.values.size() != count * (channel.property == rotation ? 4 : 3)) {
         return false;
     }
-    NodePose& node = pose.nodes[channel.node];
+    Pose& node = pose.nodes[channel.node];
     if (channel.property == rotation) {
         node.rotation = unit_rotation(interpolate<vec4>(channel.interpolation, values, 4, at));
     } else if (channel.property == position) {
@@ -135,8 +135,8 @@ void blend(ModelPose& pose, const ModelPose& target, float amount) {
     }
     const auto xyzw = [](const quat& value) { return vec4(value.x, value.y, value.z, value.w); };
     for (std::size_t index = 0; index < pose.nodes.size(); ++index) {
-        NodePose& node = pose.nodes[index];
-        const NodePose& goal = target.nodes[index];
+        Pose& node = pose.nodes[index];
+        const Pose& goal = target.nodes[index];
         node.position = glm::mix(node.position, goal.position, double{amount});
         node.rotation = unit_rotation(mix_rotations(xyzw(node.rotation), xyzw(goal.rotation), amount));
         node.scale = glm::mix(node.scale, goal.scale, amount);

@@ -1,3 +1,4 @@
+#include "mesh/vertices.hpp"
 #include "tessera/assets/model.hpp"
 #include "tessera/core/error.hpp"
 #include "tessera/core/parallel.hpp"
@@ -15,14 +16,6 @@ bool keeps_axes(const dmat4& transform) {
         return int{transform[0][row] == 0} + int{transform[1][row] == 0} + int{transform[2][row] == 0};
     };
     return zeros(0) >= 2 && zeros(1) >= 2 && zeros(2) >= 2;
-}
-
-Bounds box_around(std::span<const vec3> positions) {
-    Bounds bounds;
-    for (const vec3& position : positions) {
-        bounds.include(position);
-    }
-    return bounds;
 }
 
 /// Empty if the weights move nothing.
@@ -73,10 +66,8 @@ public:
             if (node.instances.empty()) {
                 include_rigid(positions, box, transforms_[index]);
             }
-            for (const NodePose& instance : node.instances) {
-                include_rigid(positions, box,
-                              transforms_[index] *
-                                  compose(instance.position, instance.rotation, instance.scale));
+            for (const Pose& instance : node.instances) {
+                include_rigid(positions, box, transforms_[index] * instance.matrix());
             }
         }
     }

@@ -61,8 +61,7 @@ void node_transforms(std::span<const ModelData::Node> nodes, const ModelPose& po
         if (parent && *parent >= index) {
             throw Error(fmt::format("node {}: its parent, {}, must be an earlier node", index, *parent));
         }
-        const NodePose& place = pose.nodes[index];
-        const dmat4 local = compose(place.position, place.rotation, place.scale);
+        const dmat4 local = pose.nodes[index].matrix();
         transforms[index] = parent ? transforms[*parent] * local : local;
     }
 }

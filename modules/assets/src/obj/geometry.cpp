@@ -10,10 +10,10 @@ namespace {
 /// positions roughly in order and so the table is read in order too.
 class CornerTable {
 public:
-    explicit CornerTable(std::size_t expected) : latest_(std::bit_ceil(expected), no_index) {
-        corners_.reserve(expected);
-        earlier_.reserve(expected);
-    }
+    explicit CornerTable(std::size_t expected)
+        : latest_(std::bit_ceil(expected), no_index),
+          earlier_(room_for<std::uint32_t>(expected)),
+          corners_(room_for<Corner>(expected)) {}
 
     std::uint32_t number(const Corner& corner) {
         // The hub of a huge fan can have a different corner for each face. Giving up on so long a chain
@@ -56,7 +56,9 @@ std::vector<T> attribute(std::span<const Corner> corners, std::uint32_t Corner::
     std::vector<T> result;
     for (std::size_t vertex = 0; !values.empty() && vertex < corners.size(); ++vertex) {
         if (const std::uint32_t index = corners[vertex].*member; index < values.size()) {
-            result.resize(corners.size(), T(0));
+            if (result.empty()) {
+                result = zeros<T>(corners.size());
+            }
             result[vertex] = values[index];
         }
     }
@@ -100,7 +102,7 @@ MeshData build_mesh(const File& file, std::span<const Run> runs) {
     }
 
     MeshData mesh{.topology = runs[0].topology};
-    mesh.indices.reserve(corner_count);
+    mesh.indices = room_for<std::uint32_t>(corner_count);
     CornerTable table(std::min(corner_count, file.positions.size()));
     for (const Run& run : runs) {
         for (Corner corner : run.corners) {

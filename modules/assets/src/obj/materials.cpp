@@ -11,8 +11,22 @@
 #include <numeric>
 
 namespace tessera::obj {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// Thousands of materials may share one large image.
+template <typename Verdict>
+Verdict judge_once(std::map<std::uint32_t, Verdict>& verdicts, const ModelData& model, std::uint32_t texture,
+                   Verdict (*judge)(const Image&)) {
+    const auto [entry, is_new] = verdicts.try_emplace(texture);
+    if (is_new) {
+        entry->second = judge(model.textures[texture].image);
+    }
+    return entry->second;
+}
+
+} // namespace
 
 void Materials::warn(std::string_view message) {
     model_->warnings.push_back(fmt::format("{}: {}", path_.string(), message));
@@ -188,7 +202,7 @@ void Materials::combine_maps(const MtlMaterial& source, ModelData::Material& mat
         const std::uint32_t texture = derive(Recipe::opacity, color.texture, opacity.texture);
         material.base_color_map = {texture, (color.texture ? color : opacity).sampling};
         if (material.alpha_mode == AlphaMode::opaque) {
-            material.alpha_mode = alpha_mode_for(model_->textures[texture].image);
+            material.alpha_mode = judge_once(alpha_modes_, *model_, texture, alpha_mode_for);
         }
     }
     const ModelData::Map metalness = map(source, source.metalness);
@@ -201,7 +215,7 @@ void Materials::combine_maps(const MtlMaterial& source, ModelData::Material& mat
         material.roughness = roughness.texture ? 1 : material.roughness;
     }
     if (TextureIndex& relief = material.normal_map.texture;
-        relief && is_grey(model_->textures[*relief].image)) {
+        relief && judge_once(greys_, *model_, *relief, is_grey)) {
         relief = derive(Recipe::heights, std::nullopt, relief);
     }
 }

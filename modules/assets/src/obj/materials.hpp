@@ -57,6 +57,8 @@ private:
     std::map<std::filesystem::path, std::uint32_t> texture_files_;
     std::vector<std::string> texture_errors_; ///< one for each file, empty if it was read
     std::map<std::tuple<Recipe, TextureIndex, TextureIndex>, std::uint32_t> derived_textures_;
+    std::map<std::uint32_t, AlphaMode> alpha_modes_; ///< by texture
+    std::map<std::uint32_t, bool> greys_;
 };
 
 } // namespace tessera::obj

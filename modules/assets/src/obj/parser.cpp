@@ -7,6 +7,7 @@
 #include "obj/lines.hpp"
 #include "obj/triangulate.hpp"
 #include "tessera/core/error.hpp"
+#include "tessera/core/memory.hpp"
 #include "tessera/core/parallel.hpp"
 
 #include <fmt/format.h>
@@ -316,9 +317,9 @@ File parse(std::string_view text, std::string_view name, const Progress& progres
     check_limit(name, std::max({total.positions, total.uvs, total.normals}), max_model_vertices, "vertices");
 
     File file{.origin = choose_origin(pieces),
-              .positions = std::vector<vec3>(total.positions),
-              .uvs = std::vector<vec2>(total.uvs),
-              .normals = std::vector<vec3>(total.normals),
+              .positions = zeros<vec3>(total.positions),
+              .uvs = zeros<vec2>(total.uvs),
+              .normals = zeros<vec3>(total.normals),
               .sections = std::vector<Section>(pieces.size())};
     Jobs jobs; // they report the first bad line, whichever thread meets one first
     for (std::size_t index = 0; index < pieces.size(); ++index) {

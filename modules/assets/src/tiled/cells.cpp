@@ -28,8 +28,8 @@ std::vector<Gid> from_csv(std::string_view digits) {
 
 std::vector<Gid> from_base64(std::string_view digits, const std::string& compression, std::size_t count) {
     const std::string bytes = base64_decoded(digits);
-    if (constexpr std::size_t best_ratio = 32768;
-        !compression.empty() && count * sizeof(Gid) / best_ratio > bytes.size()) { // zstd's
+    constexpr std::size_t best_ratio = 32768; // zstd's
+    if (!compression.empty() && count * sizeof(Gid) / best_ratio > bytes.size()) {
         throw Error(fmt::format("its {} data is too short for {} cells", excerpt(compression), count));
     }
     std::vector<Gid> gids(compression.empty() ? bytes.size() / sizeof(Gid) : count);

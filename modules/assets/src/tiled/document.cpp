@@ -141,7 +141,7 @@ Element load_document(pugi::xml_document& document, const std::filesystem::path&
     if (const std::string_view contents = as_text(file.bytes()); is_xml(contents)) {
         parse_xml(document, contents);
     } else {
-        const JsonDocument json(without_bom(contents), path.string());
+        const JsonDocument json(contents, path.string());
         convert(json.root(), document.append_child(json.root()["type"].string(kind)));
     }
     if (!document.child(kind)) {

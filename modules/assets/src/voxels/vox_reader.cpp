@@ -1,5 +1,6 @@
 #include "voxels/vox_reader.hpp"
 
+#include "in_file.hpp"
 #include "model/references.hpp"
 
 #include <fmt/format.h>
@@ -114,7 +115,7 @@ VoxData read_chunks(Reader file) {
 } // namespace
 
 VoxData read_vox(const std::filesystem::path& path, std::span<const std::byte> bytes) {
-    try {
+    return in_file(path, [&] {
         Reader file(bytes);
         if (!as_text(bytes).starts_with("VOX ") || as_text(file.bytes(12)).substr(8) != "MAIN") {
             throw Error("this is not a MagicaVoxel file");
@@ -122,9 +123,7 @@ VoxData read_vox(const std::filesystem::path& path, std::span<const std::byte> b
         const auto [own_bytes, child_bytes] = file.read<std::array<std::uint32_t, 2>>();
         file.bytes(own_bytes);
         return read_chunks(Reader(file.bytes(child_bytes)));
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", path.string(), error.what()));
-    }
+    });
 }
 
 } // namespace vox

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tessera/core/math.hpp"
+#include "tessera/core/pose.hpp"
 
 #include <span>
 #include <string>
@@ -8,16 +8,9 @@
 
 namespace tessera {
 
-/// A node's place relative to its parent.
-struct NodePose {
-    dvec3 position{0};
-    quat rotation{1, 0, 0, 0};
-    vec3 scale{1};
-};
-
 /// Everything about a model that animations change.
 struct ModelPose {
-    std::vector<NodePose> nodes;
+    std::vector<Pose> nodes;
     std::vector<float> weights; ///< of morph targets; a node's own start at its `first_weight`
 };
 

@@ -52,7 +52,7 @@ struct ModelData {
         std::vector<float> morph_weights;
         std::uint32_t first_weight = 0; ///< in a ModelPose: the number of weights that earlier nodes have
         /// If there are any, the mesh is drawn at each, relative to this node, and not at the node itself.
-        std::vector<NodePose> instances;
+        std::vector<Pose> instances;
     };
 
     struct Scene {
@@ -121,6 +121,12 @@ struct ModelOptions {
 /// Reads glTF 2.0 (.gltf, .glb), Wavefront OBJ or MagicaVoxel (.vox). Every index in the result is in range
 /// and every mesh valid.
 [[nodiscard]] ModelData load_model(const std::filesystem::path& path, const ModelOptions& options = {});
+
+/// Writes binary glTF, whole or not at all: meshes, nodes, scenes, lights, and materials as far as glTF has
+/// them without extensions. Instances become child nodes. A texture with no pixels is referred to by its
+/// name, as a file beside the model. Throws for a model with no meshes, and for one that is animated or
+/// deforms.
+void save_glb(const ModelData& model, const std::filesystem::path& path);
 
 /// The nodes' own transforms and morph weights.
 [[nodiscard]] ModelPose rest_pose(std::span<const ModelData::Node> nodes);

@@ -78,16 +78,4 @@ private:
     voxel::Box box_;
 };
 
-/// A mesh with positions, normals, UVs and indices, and the look of its one material.
-struct TexturedMesh {
-    std::string name;
-    MeshData mesh;
-    Image texture; ///< rgba8; it repeats, and its texels stay sharp
-    AlphaMode alpha_mode = AlphaMode::opaque;
-    bool glows = false;
-};
-
-/// Writes a binary glTF file with one node, whole or not at all.
-void save_glb(std::span<const TexturedMesh> parts, const std::filesystem::path& path);
-
 } // namespace tessera

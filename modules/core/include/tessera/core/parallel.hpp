@@ -27,6 +27,15 @@ void parallel_for(std::size_t count, const auto& body) {
     });
 }
 
+/// Calls the two functions, at the same time if they are `worth_a_thread`.
+void call_both(const auto& first, const auto& second, bool worth_a_thread) {
+    parallel_ranges(2, worth_a_thread ? 1 : 2, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            index == 0 ? first() : second();
+        }
+    });
+}
+
 /// Sets a flag that other threads may be setting too. It reads first, so that they do not fight over its
 /// cache line once it is set.
 inline void raise_flag(std::uint8_t& flag) {

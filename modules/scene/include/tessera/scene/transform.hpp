@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tessera/core/pose.hpp"
 #include "tessera/render/camera.hpp"
 #include "tessera/render/instances.hpp"
 
@@ -9,18 +10,6 @@ namespace tessera {
 
 /// 64 bits wide, because EnTT's default type runs out just above a million entities.
 enum class Entity : std::uint64_t {};
-
-/// A place relative to a parent: scaled, then rotated, then moved.
-struct Pose {
-    dvec3 position{0};
-    quat rotation{1, 0, 0, 0};
-    vec3 scale{1};
-
-    [[nodiscard]] static Pose looking_at(const dvec3& eye, const dvec3& target) {
-        return {eye, Viewpoint::looking_at(eye, target).rotation};
-    }
-    [[nodiscard]] dmat4 matrix() const { return compose(position, rotation, scale); }
-};
 
 namespace scene {
 class Hierarchy;
