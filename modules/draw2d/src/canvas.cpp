@@ -12,33 +12,14 @@
 namespace tessera {
 namespace {
 
-/// Two points in one register, which halves the time that a sprite takes.
-using PointPair [[gnu::vector_size(16)]] = float;
-
-/// Moves each point as a whole, where the compiler would move its floats one by one.
-PointPair pair_of(vec2 first, vec2 second) {
-    using Halves [[gnu::vector_size(16)]] = double;
-    return std::bit_cast<PointPair>(Halves{std::bit_cast<double>(first), std::bit_cast<double>(second)});
-}
-
-PointPair twice(vec2 point) {
-    return pair_of(point, point);
-}
-
 /// A quad moved to the screen, with the colour at the state's opacity.
-Quad placed(const Canvas::State& state, PointPair first, PointPair second, TexelRect source, Color color) {
-    const auto transformed = [&](PointPair points) {
-        const Transform2D& by = state.transform;
-        return twice(by.x) * __builtin_shufflevector(points, points, 0, 0, 2, 2) +
-               twice(by.y) * __builtin_shufflevector(points, points, 1, 1, 3, 3) + twice(by.origin);
-    };
-    return {std::bit_cast<std::array<vec2, 4>>(std::array{transformed(first), transformed(second)}), source,
-            with_opacity(color, state.opacity)};
+Quad placed(const Canvas::State& state, const CornerPairs& corners, const TexelRect& source, Color color) {
+    return quad_of(transformed(state.transform, corners), source, with_opacity(color, state.opacity));
 }
 
 /// Whether any corner reaches past each side of the rectangle.
 bool overlaps(const Quad& quad, const Rect& rect) {
-    const auto [first, second] = std::bit_cast<std::array<PointPair, 2>>(quad.corners);
+    const auto [first, second] = std::bit_cast<CornerPairs>(quad.corners);
     const PointPair start = twice(rect.position);
     const PointPair end = start + twice(rect.size);
     const auto after = (first > start) | (second > start);
@@ -101,9 +82,9 @@ void Canvas::add_on_screen(const Quad& quad, Handle<Texture> texture, Blend blen
     }
 }
 
-void Canvas::add(Quad quad, Handle<Texture> texture) {
-    const auto [first, second] = std::bit_cast<std::array<PointPair, 2>>(quad.corners);
-    add_on_screen(placed(state, first, second, quad.source, quad.color), texture, state.blend);
+[[gnu::flatten]] void Canvas::add(Quad quad, Handle<Texture> texture) {
+    add_on_screen(placed(state, std::bit_cast<CornerPairs>(quad.corners), quad.source, quad.color), texture,
+                  state.blend);
 }
 
 void Canvas::add(std::span<const DrawVertex> vertices, std::span<const std::uint32_t> indices,
@@ -129,8 +110,7 @@ void Canvas::add_mesh(Handle<Texture> texture) {
     if (source.width == 0 || source.height == 0) {
         return;
     }
-    const auto [a, b, c, d] = corners_between(from, to, frame.rotated);
-    add_on_screen(placed(state, pair_of(a, b), pair_of(c, d), source, tint), texture_of(frame),
+    add_on_screen(placed(state, pairs_between(from, to, frame.rotated), source, tint), texture_of(frame),
                   blend_for(frame, state.blend));
 }
 
@@ -153,7 +133,7 @@ void Canvas::sprite(const SpriteFrame& frame, vec2 position, const SpriteStyle& 
     sprite(frame, Rect{position - frame.pivot * frame.size, frame.size}, style);
 }
 
-void Canvas::sprite(const SpriteFrame& frame, const Rect& area, const SpriteStyle& style) {
+[[gnu::flatten]] void Canvas::sprite(const SpriteFrame& frame, const Rect& area, const SpriteStyle& style) {
     const Handle<Texture> texture = texture_of(frame);
     const bool is_held =
         !texture || std::bit_cast<std::uint64_t>(recently_held_[texture.index % recently_held_.size()]) ==

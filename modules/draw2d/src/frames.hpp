@@ -1,5 +1,6 @@
 #pragma once
 
+#include "point_pair.hpp"
 #include "tessera/draw2d/sheet.hpp"
 
 #include <bit>
@@ -17,16 +18,9 @@ namespace tessera {
     return frame.rotated ? uvec2(source.height, source.width) : uvec2(source.width, source.height);
 }
 
-/// For a Quad between two points, whose source may be stored a quarter turn clockwise.
-[[nodiscard]] inline std::array<vec2, 4> corners_between(vec2 from, vec2 to, bool rotated = false) {
-    if (rotated) {
-        return {{{from.x, to.y}, from, {to.x, from.y}, to}};
-    }
-    return {{from, {to.x, from.y}, to, {from.x, to.y}}};
-}
-
-[[nodiscard]] inline std::array<vec2, 4> corners_of(const Rect& area) {
-    return corners_between(area.position, area.position + area.size);
+[[nodiscard]] inline std::array<vec2, 4> corners_of(const Rect& area, bool rotated = false) {
+    return std::bit_cast<std::array<vec2, 4>>(
+        pairs_between(area.position, area.position + area.size, rotated));
 }
 
 [[nodiscard]] inline Handle<Texture> texture_of(const SpriteFrame& frame) {

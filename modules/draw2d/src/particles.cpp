@@ -79,7 +79,7 @@ void Particles::draw_billboards(RenderQueue& queue, const Viewpoint& viewpoint, 
 
     const SpriteFrame& frame = desc.frame;
     const vec2 from = frame.offset - frame.pivot * frame.size;
-    const Quad quad{corners_between(from, from + vec2(trimmed_size(frame)), frame.rotated), frame.source};
+    const Quad quad{corners_of({from, trimmed_size(frame)}, frame.rotated), frame.source};
     // Half a texel inside, to keep the atlas's other frames out.
     const vec2 texel = 1.0F / (frame.texture ? vec2(frame.texture->size()) : vec2(1));
     const auto uvs = corners_of({(vec2(quad.source.x, quad.source.y) + 0.5F) * texel,

@@ -1,6 +1,8 @@
-// Text, drawn from atlases of glyphs. All that uses a Font is here, so other programs need not link it.
+// Text. All that leads to a Font is here, so other programs need not link it.
 
 #include "frames.hpp"
+#include "glyph_atlas.hpp"
+#include "layout_cache.hpp"
 #include "tessera/draw2d/nodes.hpp"
 
 #include <algorithm>
@@ -9,104 +11,40 @@
 namespace tessera {
 namespace {
 
-constexpr std::uint32_t page_side = 512;
-constexpr float largest_size = 256;
-constexpr float shifts_per_pixel = 4;
-constexpr std::size_t most_pages = 32; ///< beyond which the next frame starts afresh
-
 /// Zoomed text takes the next of four sizes to each doubling, so that an animation fills few atlases.
 float raster_size(float size, float zoom) {
-    return std::clamp(size * std::exp2(std::ceil(4 * std::log2(zoom) - 0.01F) / 4), 1.0F, largest_size);
+    constexpr float largest = 256;
+    return std::clamp(size * std::exp2(std::ceil(4 * std::log2(zoom) - 0.01F) / 4), 1.0F, largest);
+}
+
+/// For what lies within the reach of a picture. std::round() is a call.
+int nearest_whole(float value) {
+    constexpr int bias = 1 << 22;
+    return static_cast<int>(static_cast<double>(value) + (bias + 0.5)) - bias;
 }
 
 } // namespace
 
 class Canvas::Glyphs {
 public:
-    struct Entry {
-        Handle<Texture> texture; ///< none for a blank
-        TexelRect source;
-        vec2 corner{0};
-    };
-
-    explicit Glyphs(Resources& resources) : resources_(resources) {}
+    explicit Glyphs(Resources& resources) : atlas(resources) {}
 
     [[nodiscard]] const Ref<Font>& font_of(const TextStyle& style) const {
         return style.font ? style.font : default_font_;
     }
 
     void begin(std::uint64_t frame) {
-        if (std::exchange(frame_, frame) != frame && pages_.size() > most_pages) {
-            entries_.clear();
-            pages_.clear();
+        if (std::exchange(frame_, frame) != frame) {
+            atlas.begin_frame();
+            layouts.begin_frame();
         }
     }
 
-    const Entry& find(const Ref<Font>& font, std::uint32_t glyph, float size, float shift) {
-        const auto [found, is_new] = entries_[font].try_emplace({glyph, size, shift});
-        if (is_new) {
-            found->second = pack(font->draw(glyph, size, shift));
-        }
-        return found->second;
-    }
-
-    void upload() {
-        for (Page& page : pages_) {
-            if (std::exchange(page.changed, false)) {
-                page.texture->update(page.image);
-            }
-        }
-    }
-
-    TextLayout layout;
+    GlyphAtlas atlas;
+    LayoutCache layouts;
 
 private:
-    struct Page {
-        Image image;
-        Ref<Texture> texture;
-        uvec2 pen{0};
-        std::uint32_t shelf_end = 0;
-        bool changed = false;
-    };
-
-    /// The last page, with its pen at a free place of `size`.
-    Page& make_room(uvec2 size) {
-        if (!pages_.empty()) {
-            Page& page = pages_.back();
-            if (page.pen.x + size.x > page.image.size.x) {
-                page.pen = {0, page.shelf_end};
-            }
-            if (glm::all(glm::lessThanEqual(page.pen + size, page.image.size))) {
-                return page;
-            }
-        }
-        const Image blank = Image::blank(glm::max(size, page_side));
-        return pages_.emplace_back(blank, resources_.create_texture(blank));
-    }
-
-    /// Leaves a clear texel all round, for filtering to fade into.
-    Entry pack(const GlyphPicture& picture) {
-        if (picture.image.bytes.empty()) {
-            return {};
-        }
-        const uvec2 size = picture.image.size + 2U;
-        Page& page = make_room(size);
-        for (std::uint32_t y = 0; y < picture.image.size.y; ++y) {
-            for (std::uint32_t x = 0; x < picture.image.size.x; ++x) {
-                page.image.set(page.pen + uvec2(x, y) + 1U, picture.image.at({x, y}));
-            }
-        }
-        const Entry entry{page.texture->handle(), to_texel_rect(page.pen, size), picture.corner - 1};
-        page.shelf_end = std::max(page.shelf_end, page.pen.y + size.y);
-        page.pen.x += size.x;
-        page.changed = true;
-        return entry;
-    }
-
-    Resources& resources_;
     Ref<Font> default_font_ = std::make_shared<Font>();
-    std::map<Ref<Font>, std::map<std::tuple<std::uint32_t, float, float>, Entry>> entries_;
-    std::vector<Page> pages_;
     std::uint64_t frame_ = 0;
 };
 
@@ -123,8 +61,7 @@ Canvas::Glyphs& Canvas::glyphs() {
 
 const TextLayout& Canvas::lay_out(std::string_view utf8, const TextStyle& style) {
     Glyphs& cache = glyphs();
-    cache.font_of(style)->lay_out(utf8, style.format, cache.layout);
-    return cache.layout;
+    return cache.layouts.find(cache.font_of(style), utf8, style.format);
 }
 
 void Canvas::text(std::string_view utf8, vec2 position, const TextStyle& style) {
@@ -132,36 +69,38 @@ void Canvas::text(std::string_view utf8, vec2 position, const TextStyle& style) 
 }
 
 void Canvas::text(const TextLayout& layout, vec2 position, const TextStyle& style) {
-    const Transform2D& transform = state.transform;
+    const Transform2D transform = state.transform;
     if (!std::isnormal(transform.zoom())) {
         return;
     }
-    Glyphs& cache = glyphs();
-    const float size = raster_size(style.format.size, transform.zoom());
-    const float per_texel = style.format.size / size;
+    GlyphAtlas& atlas = glyphs().atlas;
+    GlyphAtlas::Strike& strike =
+        atlas.strike(glyphs_->font_of(style), raster_size(style.format.size, transform.zoom()));
+    const float per_texel = style.format.size / strike.size;
     const Transform2D texels{transform.x * per_texel, transform.y * per_texel};
     const bool on_pixels = texels.x == vec2(1, 0) && texels.y == vec2(0, 1);
+    const Color color = with_opacity(style.color, state.opacity);
     const Smoothing smoothing = std::exchange(state.smoothing, Smoothing::linear);
     for (const TextLayout::Glyph& glyph : layout.glyphs) {
         vec2 origin = transform * (position + glyph.position);
-        float shift = 0;
-        if (on_pixels && std::isfinite(origin.x)) {
-            const float x = std::round(origin.x * shifts_per_pixel) / shifts_per_pixel;
-            origin = {std::floor(x), std::round(origin.y)};
-            shift = x - origin.x;
-        }
-        const Glyphs::Entry& entry = cache.find(cache.font_of(style), glyph.index, size, shift);
-        if (entry.texture) {
-            Quad quad{corners_of({entry.corner, {entry.source.width, entry.source.height}}), entry.source,
-                      with_opacity(style.color, state.opacity)};
-            for (vec2& corner : quad.corners) {
-                corner = origin + texels * corner;
+        std::uint32_t shift = 0;
+        if (on_pixels) {
+            if (!(std::abs(origin.x) + std::abs(origin.y) < 4 * max_image_side)) {
+                continue;
             }
-            add_on_screen(quad, entry.texture, state.blend);
+            const int steps = nearest_whole(origin.x * GlyphAtlas::shifts_per_pixel);
+            shift = static_cast<std::uint32_t>(steps) % GlyphAtlas::shifts_per_pixel;
+            origin = {static_cast<float>(steps - static_cast<int>(shift)) / GlyphAtlas::shifts_per_pixel,
+                      nearest_whole(origin.y)};
+        }
+        if (const GlyphAtlas::Entry& entry = atlas.find(strike, glyph.index, shift); entry.texture) {
+            const CornerPairs corners =
+                moved(on_pixels ? entry.corners : transformed(texels, entry.corners), origin);
+            add_on_screen(quad_of(corners, entry.source, color), entry.texture, state.blend);
         }
     }
     state.smoothing = smoothing;
-    cache.upload();
+    atlas.upload();
 }
 
 void Label::on_draw(Canvas& canvas) {

@@ -124,17 +124,31 @@ public:
     }
 
 private:
-    /// Fills a box, given by its bottom left and its size, with a tile. No size is the tile's own.
-    void draw_tile(Gid gid, vec2 bottom_left, std::optional<vec2> box) {
+    /// A tile as it is drawn, from the bottom left of its box.
+    struct Stamp {
+        Gid gid = 0;
+        Handle<Texture> texture; ///< none draws nothing
+        TexelRect source;
+        CornerPairs corners{};
+    };
+
+    void draw_stamp(const Stamp& stamp, vec2 bottom_left) {
+        if (stamp.texture) {
+            canvas_.add(quad_of(moved(stamp.corners, bottom_left), stamp.source, tint_), stamp.texture);
+        }
+    }
+
+    /// Fills a box with a tile. No size is the tile's own.
+    [[nodiscard]] Stamp make_stamp(Gid gid, std::optional<vec2> box) const {
         const Tile* named = data_.tile(gid);
         if (named == nullptr) {
-            return;
+            return {gid};
         }
         const Tileset& tileset = *data_.tileset_of(gid);
         const Tile* frame = frame_at(*named, tileset, map_.time);
         const Tile& tile = frame != nullptr ? *frame : *named;
         if (tile.size.x == 0 || tile.size.y == 0) {
-            return;
+            return {gid};
         }
         vec2 room = box.value_or(tileset.fits_grid ? vec2(data_.tile_size) : vec2(tile.size));
         vec2 stretch = room / vec2(tile.size);
@@ -151,14 +165,21 @@ private:
         const int sixths =
             hexagonal ? ((gid & gid_flip_diagonal) != 0 ? 1 : 0) + ((gid & gid_turn_120) != 0 ? 2 : 0) : 0;
         const Transform2D pose =
-            Transform2D::from(bottom_left + tileset.offset * stretch + vec2(room.x, -room.y) / 2.0F,
+            Transform2D::from(tileset.offset * stretch + vec2(room.x, -room.y) / 2.0F,
                               static_cast<float>(sixths) * std::numbers::pi_v<float> / 3,
                               {(gid & gid_flip_x) != 0 ? -1 : 1, (gid & gid_flip_y) != 0 ? -1 : 1});
-        canvas_.add({{pose * (-across - down), pose * (across - down), pose * (across + down),
-                      pose * (down - across)},
-                     to_texel_rect(tile.corner, tile.size),
-                     tint_},
-                    map_.textures_.at(tile.image)->handle());
+        return {gid, map_.textures_.at(tile.image)->handle(), to_texel_rect(tile.corner, tile.size),
+                transformed(pose,
+                            {pair_of(-across - down, across - down), pair_of(across + down, down - across)})};
+    }
+
+    const Stamp& stamp_for_cell(Gid gid) {
+        constexpr Gid flags_apart = 37;
+        Stamp& stamp = stamps_[(gid + gid / gid_turn_120 * flags_apart) % stamps_.size()];
+        if (stamp.gid != gid) {
+            stamp = make_stamp(gid, {});
+        }
+        return stamp;
     }
 
     void draw_cells(const Cells& cells) {
@@ -169,9 +190,10 @@ private:
         if (range.first.x >= range.end.x || range.first.y >= range.end.y) {
             return;
         }
+        const vec2 to_bottom(0, data_.cell_size().y);
         const auto draw_cell = [&](ivec2 cell) {
             if (const Gid gid = cells.at(cell); gid != 0) {
-                draw_tile(gid, data_.cell_position(cell) + vec2(0, data_.cell_size().y), {});
+                draw_stamp(stamp_for_cell(gid), data_.cell_position(cell) + to_bottom);
             }
         };
         const ivec2 extent = range.end - range.first;
@@ -197,7 +219,7 @@ private:
         canvas_.state.transform = state.transform * Transform2D::from(data_.object_position(object.position),
                                                                       glm::radians(object.rotation));
         canvas_.state.opacity *= object.opacity;
-        draw_tile(object.gid, (vec2(0, 1) - anchor) * object.size, object.size);
+        draw_stamp(make_stamp(object.gid, object.size), (vec2(0, 1) - anchor) * object.size);
         canvas_.state = state;
     }
 
@@ -227,6 +249,7 @@ private:
     vec2 scroll_{0};
     Color tint_;
     float repeats_ = 0;
+    std::array<Stamp, 512> stamps_{}; ///< of the cells so far, by hash
 };
 
 TileMap::TileMap(Resources& resources, TileMapData map) : data(std::move(map)) {

@@ -99,6 +99,18 @@ TEST_F(SteadyFrame, OfACanvasAllocatesNothing) {
               0);
 }
 
+TEST_F(SteadyFrame, WithAChangingTextAllocatesNothing) {
+    std::string text = "A score that is never the same: 0000000000";
+    EXPECT_EQ(allocations_of([&, frame = 0](float) mutable {
+                  for (std::size_t bit = 0; bit < 10; ++bit) {
+                      text[text.size() - 1 - bit] = (frame >> bit & 1) != 0 ? ' ' : '\t';
+                  }
+                  canvas.text(text, vec2(0));
+                  ++frame;
+              }),
+              0);
+}
+
 TEST_F(SteadyFrame, OfNodesAllocatesNothing) {
     Node2D root;
     for (int index = 0; index < 10'000; ++index) {
