@@ -5,8 +5,8 @@ find_file(TESSERA_UI_FONT Ubuntu-R.ttf PATH_SUFFIXES fonts share/fonts/truetype/
 
 tessera_add_module(app
     SOURCES
-        src/app.cpp src/arguments.cpp src/cameras.cpp src/compositor.cpp src/input.cpp src/keys.cpp
-        src/loop.cpp src/picture.cpp src/reloader.cpp src/script.cpp src/ui.cpp src/window.cpp
+        src/app.cpp src/arguments.cpp src/cameras.cpp src/input.cpp src/keys.cpp src/loop.cpp
+        src/picture.cpp src/presenter.cpp src/reloader.cpp src/script.cpp src/ui.cpp src/window.cpp
     PUBLIC tessera::draw2d tessera::scene imgui::imgui
     PRIVATE glfw CLI11::CLI11)
 target_include_directories(tessera_app PRIVATE shaders)

@@ -1,7 +1,7 @@
 tessera_add_module(graph
     SOURCES
         src/executor.cpp src/graph.cpp src/graphviz.cpp src/pass.cpp src/planner.cpp src/pool.cpp
-        src/presenting.cpp src/transfers.cpp
+        src/presenting.cpp src/rendering.cpp src/transfers.cpp
     PUBLIC tessera::gpu)
 
 tessera_add_tests(graph

@@ -12,7 +12,7 @@ tessera_add_module(render
         src/queue/hardware.cpp src/queue/layers.cpp src/queue/queue.cpp src/queue/surface.cpp
         src/queue/uploads.cpp src/queue/walk.cpp
         src/resources/defaults.cpp src/resources/environment.cpp src/resources/geometry.cpp
-        src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/loading.cpp
+        src/resources/geometry_pool.cpp src/resources/glsl_compiler.cpp src/resources/halving.cpp src/resources/loading.cpp
         src/resources/material.cpp src/resources/model_builder.cpp src/resources/packing.cpp
         src/resources/program.cpp src/resources/resources.cpp src/resources/store.cpp src/resources/texture.cpp
         src/resources/posing.cpp src/resources/replacing.cpp src/resources/rig.cpp src/resources/thin_clusters.cpp

@@ -25,8 +25,8 @@ std::vector<std::string> LoggedTest::take_messages() {
     return std::exchange(messages_, {});
 }
 
-gpu::Pipeline multiply_by(const gpu::Device& device, std::uint32_t factor) {
-    return {device, gpu::ComputePipelineDesc{"multiply", spirv[0].second, {factor}}};
+gpu::Pipeline multiply_by(const gpu::Device& device, std::uint32_t factor, gpu::Compile when) {
+    return {device, gpu::ComputePipelineDesc{"multiply", spirv[0].second, {factor}}, when};
 }
 
 } // namespace tessera::test

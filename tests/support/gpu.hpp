@@ -34,6 +34,7 @@ struct MultiplyArguments {
 };
 
 /// A kernel that multiplies one 32-bit word in each workgroup.
-[[nodiscard]] gpu::Pipeline multiply_by(const gpu::Device& device, std::uint32_t factor);
+[[nodiscard]] gpu::Pipeline multiply_by(const gpu::Device& device, std::uint32_t factor,
+                                        gpu::Compile when = gpu::Compile::now);
 
 } // namespace tessera::test

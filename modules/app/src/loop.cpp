@@ -165,7 +165,7 @@ void App::Impl::draw() {
     const app::Area area = picture_area();
     app::Ui::show_errors(errors, vec2(area.offset) + vec2(area.size.x / 2, 0),
                          static_cast<float>(area.size.x));
-    const bool rearranged = compositor.update(app::Ui::end_frame(), area);
+    const bool rearranged = presenter.update(app::Ui::end_frame(), area);
 
     if (desc.redraw == Redraw::always) {
         picture.restart();
@@ -189,7 +189,7 @@ void App::Impl::draw() {
     worked_ = needs_presenting || !picture.is_finished();
     if (needs_presenting) {
         swapchain->configure(size, desc.vsync);
-        needs_presenting = !compositor.present(*swapchain, picture.image());
+        needs_presenting = !presenter.present(*swapchain, picture.image());
     }
     if (has_rate) {
         const bool rests = picture.is_finished() && meter.rate() == 0;
@@ -203,7 +203,7 @@ Image App::Impl::screenshot() {
         picture.advance(picture_area().size, 0, {});
     }
     needs_presenting = true;
-    return compositor.read(size, picture.image());
+    return presenter.read(size, picture.image());
 }
 
 } // namespace tessera

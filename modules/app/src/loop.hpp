@@ -1,8 +1,8 @@
 #pragma once
 
 #include "clock.hpp"
-#include "compositor.hpp"
 #include "picture.hpp"
+#include "presenter.hpp"
 #include "reloader.hpp"
 #include "ui.hpp"
 #include "window.hpp"
@@ -27,7 +27,7 @@ struct App::Impl {
     std::optional<gpu::Swapchain> swapchain;
     app::Picture picture{renderer, scene, screen};
     app::Ui ui{window != nullptr};
-    app::Compositor compositor{screen};
+    app::Presenter presenter{screen};
     app::Reloader reloader;
     entt::dispatcher events;
     /// By stage. A list lets a system add another while it runs.

@@ -40,7 +40,7 @@ private:
     graph::Graph downloads_;
     graph::Graph uploads_;
     std::optional<Canvas> canvas_;
-    std::optional<tessera::Compositor> compositor_;
+    std::optional<Compositor> compositor_;
     std::optional<Target> target_;
     graph::Readback pending_;
     gpu::Image shown_;

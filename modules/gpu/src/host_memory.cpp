@@ -1,6 +1,7 @@
 #include "host_memory.hpp"
 
 #include "tessera/core/math.hpp"
+#include "tessera/core/memory.hpp"
 
 #include <cstdlib>
 
@@ -11,10 +12,11 @@ VKAPI_ATTR VkResult VKAPI_CALL allocate(VkDevice device, const VkMemoryAllocateI
                                         const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
     constexpr std::uint64_t alignment = 65536; // the most that the specification lets a driver ask for
     const std::uint64_t size = divide_up(wanted->allocationSize, alignment) * alignment;
-    void* pages = std::aligned_alloc(alignment, size);
+    void* pages = std::aligned_alloc(size < huge_page_bytes ? alignment : huge_page_bytes, size);
     if (pages == nullptr) {
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     }
+    prefer_huge_pages(pages, size);
     // The allocator's own chain is dropped: imported memory cannot be dedicated to one resource.
     const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                           .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};

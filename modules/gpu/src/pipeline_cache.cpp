@@ -58,12 +58,21 @@ PipelineCache::PipelineCache(VkDevice device, const VkPhysicalDeviceProperties& 
         file_ = folder / fmt::format("pipelines-{:x}-{:02x}.bin", properties.deviceID,
                                      fmt::join(properties.pipelineCacheUUID, ""));
     }
+    loading_ = std::async(std::launch::async, &PipelineCache::load, this);
+}
+
+VkPipelineCache PipelineCache::handle() const {
+    std::shared_future(loading_).get(); // each thread needs a copy
+    return cache_;
+}
+
+void PipelineCache::load() {
     const std::optional<MappedFile> saved = try_read(file_);
     loaded_bytes_ = saved ? without_checksum(*saved).size() : 0;
     const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                          .initialDataSize = loaded_bytes_,
                                          .pInitialData = saved ? saved->bytes().data() : nullptr};
-    check(vkCreatePipelineCache(device, &info, nullptr, &cache_), "create the pipeline cache");
+    check(vkCreatePipelineCache(device_, &info, nullptr, &cache_), "create the pipeline cache");
 }
 
 PipelineCache::~PipelineCache() {
@@ -76,7 +85,7 @@ PipelineCache::~PipelineCache() {
 
 void PipelineCache::save() const {
     std::size_t size = 0;
-    check(vkGetPipelineCacheData(device_, cache_, &size, nullptr), "measure the pipeline cache");
+    check(vkGetPipelineCacheData(device_, handle(), &size, nullptr), "measure the pipeline cache");
     if (file_.empty() || size == loaded_bytes_) {
         return;
     }

@@ -3,6 +3,7 @@
 #include "vulkan.hpp"
 
 #include <filesystem>
+#include <future>
 
 namespace tessera::gpu {
 
@@ -15,15 +16,18 @@ public:
     PipelineCache(const PipelineCache&) = delete;
     PipelineCache& operator=(const PipelineCache&) = delete;
 
-    [[nodiscard]] VkPipelineCache handle() const { return cache_; }
+    /// Waits until the file has been read, which another thread does.
+    [[nodiscard]] VkPipelineCache handle() const;
 
 private:
+    void load();
     void save() const;
 
     VkDevice device_;
     VkPipelineCache cache_ = VK_NULL_HANDLE;
     std::filesystem::path file_;
     std::size_t loaded_bytes_ = 0;
+    std::shared_future<void> loading_;
 };
 
 } // namespace tessera::gpu

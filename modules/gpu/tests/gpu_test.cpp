@@ -18,14 +18,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// Multiplies on the device, with nothing but this module.
-std::uint32_t multiply(const Device& device, std::uint32_t value, std::uint32_t factor) {
+std::uint32_t multiply(const Device& device, std::uint32_t value, std::uint32_t factor,
+                       Compile when = Compile::now) {
     const Buffer buffer(device, {"word", sizeof value, Memory::readback});
     std::memcpy(buffer.mapped().data(), &value, sizeof value);
     FrameRing ring(device);
     ring.begin();
     const Commands commands = ring.commands(Queue::main);
-    commands.dispatch(multiply_by(device, factor), MultiplyArguments{buffer.address(), buffer.address()},
-                      uvec3(1));
+    commands.dispatch(multiply_by(device, factor, when),
+                      MultiplyArguments{buffer.address(), buffer.address()}, uvec3(1));
     const VkMemoryBarrier to_host{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
                                   VK_ACCESS_HOST_READ_BIT};
     vkCmdPipelineBarrier(commands.handle(), VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT,
@@ -205,6 +206,15 @@ TEST_F(Lifetime, AResourceKeepsItsDeviceAlive) {
     const Buffer buffer(Device(device_desc()), {"survivor", 16, Memory::upload});
     EXPECT_EQ(buffer.mapped().size(), 16);
     std::ranges::fill(buffer.mapped(), std::byte{1});
+}
+
+TEST_F(Lifetime, APipelineThatCompilesInTheBackgroundCanBeUsedOrDroppedAtOnce) {
+    std::ignore = multiply_by(Device(device_desc()), 2, Compile::in_background);
+    const Device device(device_desc());
+    EXPECT_EQ(multiply(device, 6, 9, Compile::in_background), 54);
+    const Pipeline pipeline = multiply_by(device, 3, Compile::in_background);
+    EXPECT_NE(pipeline.handle(), VK_NULL_HANDLE);
+    EXPECT_TRUE(pipeline.is_compiled_by(std::chrono::steady_clock::now()));
 }
 
 class PipelineCacheFile : public LoggedTest {

@@ -37,15 +37,20 @@ void check_range(const Frame& frame, BufferId buffer, ByteRange range) {
     }
 }
 
-std::uint64_t first_mip_bytes(const gpu::ImageDesc& desc) {
-    return std::uint64_t{desc.size.x} * desc.size.y * (desc.cube ? 6 : 1) * gpu::bytes_per_texel(desc.format);
+std::uint64_t mip_bytes(const gpu::ImageDesc& desc, std::uint32_t mip) {
+    if (mip >= desc.mips) {
+        throw Error(fmt::format("image '{}' has no mip {}", desc.name, mip));
+    }
+    const uvec2 size = gpu::mip_size(desc.size, mip);
+    return std::uint64_t{size.x} * size.y * (desc.cube ? 6 : 1) * gpu::bytes_per_texel(desc.format);
 }
 
-VkBufferImageCopy first_mip_region(const gpu::Image& image, std::uint64_t buffer_offset) {
+VkBufferImageCopy mip_region(const gpu::Image& image, std::uint32_t mip, std::uint64_t buffer_offset = 0) {
     const VkImageSubresourceRange whole = image.whole_range();
+    const uvec2 size = gpu::mip_size(image.desc().size, mip);
     return {.bufferOffset = buffer_offset,
-            .imageSubresource = {whole.aspectMask, 0, 0, whole.layerCount},
-            .imageExtent = {image.desc().size.x, image.desc().size.y, 1}};
+            .imageSubresource = {whole.aspectMask, mip, 0, whole.layerCount},
+            .imageExtent = {size.x, size.y, 1}};
 }
 
 template <typename ResourceId>
@@ -91,10 +96,10 @@ std::span<std::byte> Graph::upload(BufferId buffer, std::span<const ByteRange> r
     return staging.bytes;
 }
 
-std::span<std::byte> Graph::upload(ImageId image) {
-    const Staging staging = stage(impl_->frame, impl_->pool, first_mip_bytes(desc(image)));
+std::span<std::byte> Graph::upload(ImageId image, std::uint32_t mip) {
+    const Staging staging = stage(impl_->frame, impl_->pool, mip_bytes(desc(image), mip));
     add_writer(*this, impl_->frame, "upload", image).run([=](const Recorder& recorder) {
-        const VkBufferImageCopy region = first_mip_region(recorder.image(image), staging.offset);
+        const VkBufferImageCopy region = mip_region(recorder.image(image), mip, staging.offset);
         vkCmdCopyBufferToImage(recorder.handle(), staging.buffer, recorder.image(image).handle(),
                                copy_destination.layout, 1, &region);
     });
@@ -152,7 +157,7 @@ void Graph::copy(ImageId from, ImageId to, uvec2 offset) {
         throw Error(fmt::format("image '{}' is too small to fill '{}'", desc(from).name, desc(to).name));
     }
     add_writer(*this, impl_->frame, "copy to", to).uses(from, copy_source).run([=](const Recorder& recorder) {
-        const VkImageSubresourceLayers first_mip = first_mip_region(recorder.image(to), 0).imageSubresource;
+        const VkImageSubresourceLayers first_mip = mip_region(recorder.image(to), 0).imageSubresource;
         const ivec2 corner = offset;
         const VkImageCopy region{first_mip, {corner.x, corner.y, 0}, first_mip, {}, {size.x, size.y, 1}};
         vkCmdCopyImage(recorder.handle(), recorder.image(from).handle(), copy_source.layout,
@@ -168,13 +173,13 @@ Readback Graph::read_back(BufferId buffer, ByteRange range) {
 }
 
 Readback Graph::read_back(ImageId image) {
-    const std::uint64_t size = first_mip_bytes(desc(image));
+    const std::uint64_t size = mip_bytes(desc(image), 0);
     const gpu::Buffer host = impl_->pool.take("host", size, gpu::Memory::readback);
     const BufferId target = import(host);
     add_writer(*this, impl_->frame, "copy to", target)
         .uses(image, copy_source)
         .run([=](const Recorder& recorder) {
-            const VkBufferImageCopy region = first_mip_region(recorder.image(image), 0);
+            const VkBufferImageCopy region = mip_region(recorder.image(image), 0);
             vkCmdCopyImageToBuffer(recorder.handle(), recorder.image(image).handle(), copy_source.layout,
                                    recorder.buffer(target).handle(), 1, &region);
         });

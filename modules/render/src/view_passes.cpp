@@ -5,13 +5,16 @@
 namespace tessera::render {
 namespace {
 
-/// The depth pyramid and the second phase cost about as much as drawing a triangle for every few pixels.
+/// The depth pyramid and the second phase cost about as much as drawing a triangle for every few pixels,
+/// and their dozen passes cost something at any size.
 bool is_worth_occlusion_culling(const PassContext& context, const Views& view) {
     constexpr std::uint64_t words_per_triangle = 8;
+    constexpr std::uint64_t many_triangles = 100'000;
     constexpr std::uint32_t many_instances = 256;
     return context.settings.culling && view.count() == 1 &&
            (context.scene.instance_count >= many_instances ||
-            context.store.geometries.live_words() / words_per_triangle > view.pixel_count() / 4);
+            context.store.geometries.live_words() / words_per_triangle >
+                std::max(view.pixel_count() / 4, many_triangles));
 }
 
 /// Averaging jittered samples filters textures too, so each sample may take finer detail.
@@ -128,8 +131,8 @@ void add_view_passes(PassContext& context, const ViewJob& job, ViewHistory& hist
     const AmbientOcclusion timing{.phase = static_cast<float>(step) / static_cast<float>(pattern),
                                   .phase_count = pattern};
     // A picture that is refined would need a second shader for its first step.
-    const bool is_plain =
-        job.sample_count == 1 && !job.shows_progress && !filtered && !debugging && !visibility.layers;
+    const bool is_plain = job.sample_count == 1 && !job.shows_progress && !filtered && !debugging &&
+                          !any_transmits(context.bins);
     const ShadingOptions options{
         .sky = first.background.sky,
         .every_tile = filtered || fxaa_over_samples,

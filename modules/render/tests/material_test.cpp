@@ -1,5 +1,6 @@
 // Textures, the built-in material's maps, and users' own materials.
 
+#include "resources/halving.hpp"
 #include "support/render.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -48,6 +49,29 @@ TEST_F(Textures, MipsKeepTheAverageInLinearLightAtAnySize) {
         });
         show({resources.create_texture(image), {.scale = vec2(1000)}});
         EXPECT_TRUE(is_all(render(uvec2(16)), average(image), 0.012F)) << size.x << "x" << size.y;
+    }
+}
+
+TEST(Halving, GivesTheNearestStepToTheMeanOfEveryPairOfValues) {
+    // Each 2x2 block is a checker of the two values that its place names.
+    const Image source = paint(uvec2(512), [](uvec2 pixel) {
+        return vec4(vec2(pixel / 2U)[(pixel.x + pixel.y) % 2 == 0 ? 0 : 1] / 255);
+    });
+    for (const ColorSpace space : {ColorSpace::srgb, ColorSpace::linear}) {
+        Image half = Image::blank(uvec2(256));
+        render::halve(source.bytes, source.size, space, half.bytes);
+        float worst = 0;
+        for (std::uint32_t index = 0; index < 256 * 256; ++index) {
+            const uvec2 pixel(index % 256, index / 256);
+            const vec3 pair = vec3(pixel, 0) / 255.0F;
+            const vec3 linear = srgb_to_linear(pair);
+            const float plain = (pair.x + pair.y) / 2;
+            const vec3 color =
+                space == ColorSpace::srgb ? linear_to_srgb(vec3(linear.x + linear.y) / 2.0F) : vec3(plain);
+            const vec4 steps = 255.0F * glm::abs(half.at(pixel) - vec4(color, plain));
+            worst = std::max({worst, steps.r, steps.g, steps.b, steps.a});
+        }
+        EXPECT_LT(worst, 0.7F);
     }
 }
 

@@ -152,6 +152,23 @@ TEST_F(Output, APlainFrameEqualsOneThatPassesThroughTheColourImage) {
     }
 }
 
+TEST_F(Output, TilesWithLayersAndTilesWithoutMakeOnePicture) {
+    frame.lighting = resources.studio_lighting();
+    add(shapes::torus(), matte(), compose({-0.6, 0, 0}, random_rotation(), vec3(1.2F)));
+    // Over part of the torus and the background beside it, and into the tiles that the picture's edges cut
+    // off.
+    add(shapes::quad(), unlit({0, 1, 0, 0.5F}, AlphaMode::blend),
+        compose({0.9, -0.6, 1}, unrotated, {2.5F, 1.1F, 1}));
+    for (const vec4 background : {vec4(0), vec4(0.1F, 0.2F, 0.3F, 1)}) {
+        view().background.color = background;
+        view().add_passes = {};
+        const Image plain = keep(render_bytes({301, 150}));
+        EXPECT_NEAR(plain.at({300, 149}).a, 0.5F + background.a / 2, 0.01F);
+        view().add_passes = [](ViewImages&) {};
+        EXPECT_EQ(count_different(render_bytes({301, 150}), plain, 1.5F / 255), 0);
+    }
+}
+
 TEST_F(Output, CrossingBlendedSurfacesAreSortedInEachPixel) {
     for (const float side : {1.0F, -1.0F}) {
         add(shapes::quad(), unlit({side > 0, side < 0, 0, 0.5F}, AlphaMode::blend),

@@ -12,7 +12,7 @@ layout(local_size_x_id = 0) in;
         if (set_pixel(pixel, tile, first_, size))
 
 bool set_pixel(out ivec2 pixel, uvec2 tile, uint first, ivec2 size) {
-    pixel = ivec2(tile * tile_side) + pixel_in_tile(first + gl_LocalInvocationIndex);
+    pixel = ivec2(tile * tile_side) + pixel_in_tile(first + lane_index());
     return all(lessThan(pixel, size));
 }
 

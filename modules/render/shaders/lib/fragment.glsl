@@ -2,7 +2,7 @@
 #ifndef TESSERA_FRAGMENT_GLSL
 #define TESSERA_FRAGMENT_GLSL
 
-#include "lib/triangle.glsl"
+#include "lib/facet.glsl"
 
 /// Texture coordinates, and how they change from this pixel to the next.
 struct Coordinates {
@@ -42,55 +42,17 @@ struct Weights {
     vec2 dy;
 };
 
-#define INTERPOLATE(weights, a, b, c) ((a) + ((b) - (a)) * (weights).at.x + ((c) - (a)) * (weights).at.y)
-
-/// For a vector whose length is an area, which at the scale of atoms or planets cannot be squared again.
-vec3 normalize_area(vec3 vector, vec3 fallback) {
-    float largest = max_of(abs(vector));
-    return normalize_or(vector * (largest > 1e12 ? 1e-20 : (largest < 1e-12 ? 1e20 : 1)), fallback);
+vec3 interpolate(mat3 steps, Weights weights) {
+    return steps * vec3(1, weights.at);
 }
 
-Coordinates interpolate_coordinates(Weights weights, vec2 a, vec2 b, vec2 c) {
-    mat2 edges = mat2(b - a, c - a);
-    return Coordinates(a + edges * weights.at, edges * weights.dx, edges * weights.dy);
-}
-
-/// `edges` are the placed triangle's, from its first vertex.
-void interpolate_attributes(inout Fragment fragment, Triangle t, Weights weights, mat2x3 edges) {
-    if (has_attribute(t.format, vertex_normal)) {
-        vec3 a = decode_normal(t.a.normal);
-        vec3 local = INTERPOLATE(weights, a, decode_normal(t.b.normal), decode_normal(t.c.normal));
-        fragment.normal = normalize_area(normal_matrix(t.placement) * local, fragment.normal);
-    }
-    fragment.uv0 = interpolate_coordinates(weights, t.a.uv0, t.b.uv0, t.c.uv0);
-    fragment.uv1 = fragment.uv0;
-    if (has_attribute(t.format, vertex_uv1)) {
-        fragment.uv1 = interpolate_coordinates(weights, t.a.uv1, t.b.uv1, t.c.uv1);
-    }
-    fragment.color = vec4(1);
-    if (has_attribute(t.format, vertex_color)) {
-        vec4 a = decode_color(t.a.color);
-        fragment.color = INTERPOLATE(weights, a, decode_color(t.b.color), decode_color(t.c.color));
-    }
-
-    // Without tangents, the triangle's own direction of growing u serves. As in glTF, the bitangent is then
-    // that of falling v.
-    mat2 uv_edges = mat2(t.b.uv0 - t.a.uv0, t.c.uv0 - t.a.uv0);
-    vec3 tangent = (edges[0] * uv_edges[1].y - edges[1] * uv_edges[0].y) * sign(determinant(uv_edges));
-    bool left_handed = determinant(uv_edges) > 0;
-    if (has_attribute(t.format, vertex_tangent)) {
-        vec3 a = decode_tangent(t.a.tangent);
-        tangent = t.placement.linear *
-                  INTERPOLATE(weights, a, decode_tangent(t.b.tangent), decode_tangent(t.c.tangent));
-        left_handed = t.a.tangent >> 31 != 0;
-    }
-    fragment.tangent = normalize_or(tangent - fragment.normal * dot(fragment.normal, tangent), vec3(0));
-    fragment.bitangent =
-        cross(fragment.normal, fragment.tangent) * (left_handed != is_mirrored(t.placement) ? -1 : 1);
+Coordinates interpolate(mat3x2 steps, Weights weights) {
+    mat2 edges = mat2(steps[1], steps[2]);
+    return Coordinates(steps * vec3(1, weights.at), edges * weights.dx, edges * weights.dy);
 }
 
 /// Reads a quad's light, and turns its UVs from cells into tiles of the atlas and blocks of the chunk.
-void finish_quad(inout Fragment fragment, Triangle t) {
+void finish_quad(inout Fragment fragment, Facet t) {
     vec3 light = interpolate_light(t.quad, uintPtr(t.light_samples), fragment.uv0.uv);
     fragment.sky_light = light.x;
     fragment.block_light = light.y;
@@ -114,60 +76,60 @@ void finish_quad(inout Fragment fragment, Triangle t) {
 }
 
 /// Intersects the pixel's ray with the triangle's plane, which also works for one that was clipped.
-Fragment make_fragment(View view, Triangle triangle, ivec2 pixel, float depth) {
-    Placement placement = triangle.placement;
-    mat2x3 local_edges =
-        mat2x3(triangle.b.position - triangle.a.position, triangle.c.position - triangle.a.position);
-    vec3 corner = place_point(placement, triangle.a.position);
-    mat2x3 edges = placement.linear * local_edges;
-
+Fragment make_fragment(View view, Facet facet, ivec2 pixel, float depth) {
     Fragment fragment;
     fragment.distance = distance_at_depth(view, depth);
     vec3 on_ray = view.axes * unproject(view, pixel, fragment.distance);
-    vec3 ray = view.orthographic != 0 ? view.axes[2] : normalize(view.axes * unproject(view, pixel, 1));
-    bool thin = has_attribute(triangle.format, vertex_thin);
+    // Not normalised, which would hold up all that follows.
+    vec3 ray = view.orthographic != 0 ? view.axes[2] : view.axes * unproject(view, pixel, 1);
+    mat2x3 edges = mat2x3(facet.position[1], facet.position[2]);
+    bool thin = has_attribute(facet.format, vertex_thin);
     if (thin) {
         edges[1] = cross(edges[0], ray); // a line lies in the plane that faces the ray
+        facet.flat_normal = normal_of(edges, facet.winding);
     }
-    vec3 plane = cross(edges[0], edges[1]);
-    float facing = dot(ray, plane);
-    mat2x3 to_weights =
-        mat2x3(cross(edges[1], ray), cross(ray, edges[0])) * (abs(facing) > 1e-36 ? 1 / facing : 0);
+    mat2x3 to_weights = mat2x3(cross(edges[1], ray), cross(ray, edges[0]));
+    float facing = dot(edges[0], to_weights[0]);
+    to_weights *= abs(facing) > 1e-36 ? 1 / facing : 0;
     vec2 pixel_size = perspective_scale(view, fragment.distance) * (1 / view.focal);
-    Weights weights = Weights((on_ray - corner) * to_weights,
+    Weights weights = Weights((on_ray - facet.position[0]) * to_weights,
                               view.axes[0] * to_weights * (pixel_size.x * view.texture_detail),
                               view.axes[1] * to_weights * (pixel_size.y * view.texture_detail));
     // Snapping lets a sliver cover a pixel that lies far outside it in these terms.
-    weights.at = max(weights.at, 0);
+    weights.at = clamp(weights.at, 0, 1);
+    weights.at.y = min(weights.at.y, 1 - weights.at.x);
     if (thin) {
         weights = Weights(vec2(weights.at.x, 0), vec2(weights.dx.x, 0), vec2(weights.dy.x, 0));
     }
-    weights.at *= 1 / max(weights.at.x + weights.at.y, 1);
 
-    fragment.position = corner + edges * weights.at;
+    fragment.position = interpolate(facet.position, weights);
     fragment.world_position = fragment.position + view.origin_low + view.origin_high;
-    fragment.local_position = triangle.a.position + local_edges * weights.at;
-    fragment.to_viewer = -ray;
-    fragment.scale =
-        (length(placement.linear[0]) + length(placement.linear[1]) + length(placement.linear[2])) / 3;
-    fragment.front_facing = thin || (facing < 0) != is_mirrored(placement);
-    fragment.has_normal = !thin || has_attribute(triangle.format, vertex_normal);
-    fragment.normal = normalize_area(is_mirrored(placement) ? -plane : plane, -ray);
+    fragment.local_position = interpolate(facet.local_position, weights);
+    fragment.uv0 = interpolate(facet.uv0, weights);
+    fragment.uv1 = interpolate(facet.uv1, weights);
+    fragment.color = facet.color * vec3(1, weights.at);
+    fragment.to_viewer = ray * -inversesqrt(dot(ray, ray));
+    fragment.scale = facet.scale;
+    fragment.front_facing = thin || (facing < 0) != (facet.winding < 0);
+    fragment.has_normal = !thin || has_attribute(facet.format, vertex_normal);
     fragment.pixel_size = pixel_size.y;
     fragment.time = view.time;
-    fragment.id = triangle.instance_id;
+    fragment.id = facet.instance_id;
     fragment.sky_light = 1;
     fragment.block_light = 0;
     fragment.openness = 1;
-    interpolate_attributes(fragment, triangle, weights, edges);
-    if (has_attribute(triangle.format, vertex_quads)) {
-        finish_quad(fragment, triangle);
+    if (has_attribute(facet.format, vertex_quads)) {
+        finish_quad(fragment, facet);
     }
 
-    float side = fragment.front_facing || (triangle.material_flags & material_double_sided) == 0 ? 1 : -1;
-    fragment.normal *= side;
-    fragment.tangent *= side;
-    fragment.bitangent *= side;
+    vec3 normal = normalize_or(interpolate(facet.normal, weights),
+                               facet.flat_normal == vec3(0) ? fragment.to_viewer : facet.flat_normal);
+    vec3 tangent = interpolate(facet.tangent, weights);
+    tangent = normalize_or(tangent - normal * dot(normal, tangent), vec3(0));
+    float side = fragment.front_facing ? 1 : facet.back;
+    fragment.normal = normal * side;
+    fragment.tangent = tangent * side;
+    fragment.bitangent = cross(normal, tangent) * (facet.handedness * side);
     return fragment;
 }
 

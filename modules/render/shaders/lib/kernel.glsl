@@ -30,9 +30,16 @@ layout(binding = 1) uniform uimage2D uint_images[];
 layout(binding = 1) uniform image2DArray cube_images[];
 layout(binding = 2) uniform sampler samplers[];
 
+/// A while loop with its test last. lavapipe runs a loop's body once more after a test at its top has failed,
+/// with no lane active: that takes as long, and still loads from the addresses that all lanes share.
+#define WHILE(condition, statement)                                                                          \
+    if (condition) {                                                                                         \
+        do {                                                                                                 \
+            statement;                                                                                       \
+        } while (condition);                                                                                 \
+    }
+
 /// Runs `statement` with `index` at first, first + step and so on below `end`, on which all lanes agree.
-/// The test comes last because lavapipe runs a loop's body once more after a test at its top has failed,
-/// with no lane active, and still loads from the addresses that all lanes share.
 #define UNIFORM_LOOP(index, first, end, step, statement)                                                     \
     if (first < end) {                                                                                       \
         uint index = first;                                                                                  \
@@ -52,6 +59,10 @@ layout(binding = 2) uniform sampler samplers[];
         }                                                                                                    \
     }
 
+/// gl_LocalInvocationIndex, which lavapipe would work out with a division for each lane at every use.
+#define lane_index()                                                                                         \
+    (on_cpu ? gl_SubgroupID * gl_SubgroupSize + gl_SubgroupInvocationID : gl_LocalInvocationIndex)
+
 bool has_option(uint option) {
     return (options & option) != 0;
 }
@@ -70,6 +81,26 @@ float square(float value) {
 
 float saturate(float value) {
     return clamp(value, 0, 1);
+}
+
+/// For magnitudes under 2^22. lavapipe converts a float to an integer one lane at a time, but adding 1.5 *
+/// 2^23 leaves the integer in the low bits of every lane.
+int round_to_int(float value) {
+    const float shift = 12582912;
+    precise float shifted = value + shift;
+    return on_cpu ? floatBitsToInt(shifted) - floatBitsToInt(shift) : int(roundEven(value));
+}
+
+ivec2 round_to_int(vec2 value) {
+    return ivec2(round_to_int(value.x), round_to_int(value.y));
+}
+
+int floor_to_int(float value) {
+    return round_to_int(floor(value));
+}
+
+ivec2 floor_to_int(vec2 value) {
+    return round_to_int(floor(value));
 }
 
 float max_of(vec3 value) {

@@ -64,8 +64,9 @@ vec3 interpolate_light(PackedQuad quad, uintPtr samples, vec2 cell) {
     vec2 size = quad_size(quad);
     vec2 point =
         clamp(vec2(runs_leftwards(quad) ? size.x - cell.x : cell.x, size.y - cell.y), vec2(0), size - 1e-4);
-    uvec2 steps = (quad.place & quad_evenly_lit) != 0 ? uvec2(0) : uvec2(1, size.x + 1);
-    uint first = (quad.look >> quad_tile_bits) + uint(point.x) * steps.x + uint(point.y) * steps.y;
+    uvec2 steps = (quad.place & quad_evenly_lit) != 0 ? uvec2(0) : uvec2(1, quad_field(quad, 3) + 2);
+    uint first =
+        (quad.look >> quad_tile_bits) + floor_to_int(point.x) * steps.x + floor_to_int(point.y) * steps.y;
     vec2 share = fract(point);
     return mix(mix(load_light_sample(samples, first), load_light_sample(samples, first + steps.x), share.x),
                mix(load_light_sample(samples, first + steps.y),

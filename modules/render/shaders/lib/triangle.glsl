@@ -52,7 +52,8 @@ uint encode_normal(vec3 normal) {
 
 /// Takes the handedness from another encoded tangent.
 uint encode_tangent(vec3 tangent, uint like) {
-    uvec3 bits = uvec3(ivec3(round(normalize_or(tangent, vec3(0)) * 511))) & 0x3FF;
+    vec3 scaled = normalize_or(tangent, vec3(0)) * 511;
+    uvec3 bits = uvec3(round_to_int(scaled.xy), round_to_int(scaled.z)) & 0x3FF;
     return bits.x | bits.y << 10 | bits.z << 20 | (like & 0xC0000000U);
 }
 

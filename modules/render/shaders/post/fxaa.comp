@@ -103,7 +103,7 @@ void main() {
     if (!is_near_surface(ivec2(gl_WorkGroupID.xy))) {
         return;
     }
-    if (gl_LocalInvocationIndex == 0) {
+    if (lane_index() == 0) {
         edge_count = 0;
     }
     barrier();
@@ -113,7 +113,7 @@ void main() {
     }
     barrier();
     uint count = edge_count;
-    for (uint item = gl_LocalInvocationIndex; item < count; item += group_size) {
+    for (uint item = lane_index(); item < count; item += group_size) {
         pixel = ivec2(edge_pixels[item] & 0xFFFF, edge_pixels[item] >> 16);
         imageStore(images[args.target], stacked(pixel, args.size) + args.offset, smooth_pixel(pixel));
     }

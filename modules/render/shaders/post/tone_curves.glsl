@@ -7,9 +7,12 @@ vec3 neutral(vec3 color) {
     const float desaturation = 0.15;
     float darkest = min(color.r, min(color.g, color.b));
     color -= darkest < 2 * f90 ? darkest - square(darkest) / (4 * f90) : f90;
-    float peak = max(max_of(color), knee);
-    float new_peak = 1 - square(1 - knee) / (peak + 1 - 2 * knee);
-    return mix(vec3(new_peak), color * (new_peak / peak), 1 / (desaturation * (peak - new_peak) + 1));
+    float peak = max_of(color);
+    [[dont_flatten]] if (peak > knee) {
+        float new_peak = 1 - square(1 - knee) / (peak + 1 - 2 * knee);
+        color = mix(vec3(new_peak), color * (new_peak / peak), 1 / (desaturation * (peak - new_peak) + 1));
+    }
+    return color;
 }
 
 /// Stephen Hill's fit of the ACES reference and output transforms.
@@ -24,4 +27,15 @@ vec3 aces(vec3 color) {
 
 vec3 apply_curve(uint curve, vec3 color) {
     return clamp(curve == tone_neutral ? neutral(color) : (curve == tone_aces ? aces(color) : color), 0, 1);
+}
+
+/// Clamps, and encodes as sRGB to within 0.01 of an 8-bit step. A polynomial in the fourth root takes a CPU a
+/// third of the time of the power.
+vec3 encode_for_display(vec3 linear) {
+    linear = clamp(linear, 0, 1);
+    vec3 half_power = sqrt(linear);
+    vec3 root = sqrt(half_power);
+    vec3 curve = (0.1961277 - 0.3355137 * half_power) * root +
+                 (1.1226978 * half_power + (0.0813326 * linear - 0.0646102));
+    return mix(curve, 12.92 * linear, lessThanEqual(linear, vec3(0.0031308)));
 }

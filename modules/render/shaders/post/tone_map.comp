@@ -4,7 +4,6 @@
 
 #include "lib/each_pixel.glsl"
 
-#include "lib/color.glsl"
 #include "post/tone_curves.glsl"
 
 layout(push_constant, scalar) uniform Push {
@@ -32,11 +31,12 @@ vec4 finish(vec4 color) {
     if (curve == tone_none) {
         return color;
     }
-    return vec4(linear_to_srgb(color.rgb * (1 / max(color.a, 1e-6))), color.a);
+    return vec4(encode_for_display(color.rgb * (1 / max(color.a, 1e-6))), color.a);
 }
 
 void main() {
-    bool empty = args.tile_flags.at[tile_index(gl_WorkGroupID.xy)] == 0;
+    const uint wanted = has_option(tone_only_layered) ? tile_layered : tile_drawn;
+    bool empty = (args.tile_flags.at[tile_index(gl_WorkGroupID.xy)] & wanted) == 0;
     bool first = args.sample_index == 0;
     bool last = args.sample_index == args.sample_count - 1;
     ivec2 pixel;

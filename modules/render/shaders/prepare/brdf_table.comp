@@ -4,6 +4,7 @@
 
 #include "lib/brdf.glsl"
 #include "lib/each_pixel.glsl"
+#include "lib/light_table.glsl"
 
 layout(push_constant, scalar) uniform Push {
     FilterArguments args;
@@ -41,7 +42,10 @@ void main() {
     FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
         vec2 at = vec2(pixel) / (args.size - 1);
         float n_dot_v = max(square(at.x), 1e-3);
-        imageStore(images[args.target], pixel,
-                   vec4(integrate(n_dot_v, square(at.y)), integrate_sheen(n_dot_v, at.y), 0));
+        vec2 sums = integrate(n_dot_v, square(at.y));
+        imageStore(images[args.target], pixel, vec4(sums, integrate_sheen(n_dot_v, at.y), 0));
+        if (on_cpu) {
+            write_table(args.table, pixel.y * args.size.x + pixel.x, packUnorm2x16(sums));
+        }
     }
 }

@@ -3,6 +3,7 @@
 
 #include "lib/brdf.glsl"
 #include "lib/each_pixel.glsl"
+#include "lib/light_table.glsl"
 #include "lib/panorama.glsl"
 
 layout(push_constant, scalar) uniform Push {
@@ -61,19 +62,34 @@ vec3 convolve(vec3 normal) {
     return sum.rgb / sum.a;
 }
 
+/// `pixel` counts the border. The target is the level of the table, and the sample count its first level's
+/// side.
+void tabulate(ivec2 pixel) {
+    vec3 color = sample_cube(args.source, direction_of(clamp(pixel - 0.5, vec2(0), args.size)), args.amount);
+    uint row = light_table_row(args.sample_count, args.target) + pixel.y;
+    write_table(args.table,
+                row * light_table_pitch(args.sample_count) + gl_WorkGroupID.z * (args.size.x + 2) + pixel.x,
+                encode_radiance(color));
+}
+
+vec3 find_color(ivec2 pixel) {
+    if (options == cube_from_panorama) {
+        return from_panorama(pixel);
+    }
+    if (options == cube_reduce) {
+        return reduce(pixel);
+    }
+    vec3 direction = direction_of(pixel + 0.5);
+    return args.sample_count == 1 ? sample_cube(args.source, direction, 0) : convolve(direction);
+}
+
 void main() {
     ivec2 pixel;
-    FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size) {
-        vec3 color;
-        if (options == cube_from_panorama) {
-            color = from_panorama(pixel);
-        } else if (options == cube_reduce) {
-            color = reduce(pixel);
-        } else if (args.sample_count == 1) {
-            color = sample_cube(args.source, direction_of(pixel + 0.5), 0);
+    FOR_EACH_PIXEL(pixel, gl_WorkGroupID.xy, args.size + (options == cube_to_table ? 2 : 0)) {
+        if (options == cube_to_table) {
+            tabulate(pixel);
         } else {
-            color = convolve(direction_of(pixel + 0.5));
+            imageStore(cube_images[args.target], ivec3(pixel, gl_WorkGroupID.z), vec4(find_color(pixel), 1));
         }
-        imageStore(cube_images[args.target], ivec3(pixel, gl_WorkGroupID.z), vec4(color, 1));
     }
 }

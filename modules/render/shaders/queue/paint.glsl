@@ -8,7 +8,7 @@ vec4 premultiply(vec4 color) {
 }
 
 vec4 unpremultiply(vec4 color) {
-    return color.a > 0 ? vec4(color.rgb / color.a, color.a) : vec4(0);
+    return color.a > 0 ? vec4(color.rgb * (1 / color.a), color.a) : vec4(0);
 }
 
 /// Left, top, right and bottom, in texels.
@@ -44,11 +44,12 @@ vec4 average_taps(ItemPaint paint, vec4 limits, vec2 texel, mat2 span) {
     const float max_taps = 6;
     vec2 taps = clamp(ceil(vec2(length(span[0]), length(span[1])) / texels_per_tap), 1, max_taps);
     vec4 sum = vec4(0);
-    for (float index = 0.5; index < taps.x * taps.y; ++index) {
+    float index = 0.5;
+    do { // see WHILE
         float row = floor(index / taps.x);
         vec2 offset = span * (vec2(index - row * taps.x, row + 0.5) / taps - 0.5);
         sum += tap(paint, limits, (texel + offset) * paint.texel_size);
-    }
+    } while (++index < taps.x * taps.y);
     return sum / (taps.x * taps.y);
 }
 
@@ -58,7 +59,7 @@ vec4 nearest_texel(ItemPaint paint, vec4 source, vec2 texel) {
     }
     const float tie_break = 1.0 / 1024; // more than rounding errors, so all pixels on a border go one way
     vec2 inside = min(clamp(texel - tie_break, source.xy, source.zw - 1), paint.texture_size - 1);
-    vec4 color = texelFetch(TEXTURE_AT(paint.plain), ivec2(inside), 0);
+    vec4 color = texelFetch(TEXTURE_AT(paint.plain), floor_to_int(inside), 0);
     return paint.blend == blend_premultiplied ? color : tint_of(paint, color);
 }
 

@@ -153,12 +153,13 @@ void main() {
     if (count == 0 && args.is_prepared != 0) {
         return;
     }
-    vec2 tile_size = vec2(on_cpu ? 8 : 32, on_cpu ? 8 : 16);
-    first_center = gl_WorkGroupID.xy * tile_size + pixel_in_tile(gl_LocalInvocationIndex) + 0.5;
+    ivec2 first_pixel =
+        ivec2(gl_WorkGroupID.xy) * ivec2(on_cpu ? 8 : 32, on_cpu ? 8 : 16) + pixel_in_tile(lane_index());
+    first_center = first_pixel + 0.5;
     [[unroll]] for (int block = 0; block < block_count; ++block) {
-        colors[block] = from_front ? vec4(0) : load_source(ivec2(center_in(block)));
+        colors[block] = from_front ? vec4(0) : load_source(first_pixel + ivec2(step_to(block)));
     }
-    if (count > 0) { // see UNIFORM_LOOP
+    if (count > 0) { // see WHILE
         uint done = 0;
         bool shows_more;
         do {
@@ -166,7 +167,7 @@ void main() {
         } while (all(bvec2(++done < count, shows_more)));
     }
     [[unroll]] for (int block = 0; block < block_count; ++block) {
-        ivec2 pixel = ivec2(center_in(block));
+        ivec2 pixel = first_pixel + ivec2(step_to(block));
         vec4 color = colors[block];
         bool untouched = all(bvec2(from_front && args.is_prepared != 0, color == vec4(0)));
         if (all(bvec3(lessThan(pixel, args.size), !untouched))) {

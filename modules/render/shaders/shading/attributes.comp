@@ -51,8 +51,8 @@ uvec3 find_value(View view, ivec2 pixel, uvec2 visible) {
         Instance instance = load_instance(args.scene, args.slots.at[visible.x >> triangle_bits].instance);
         return uvec3(has_option(attribute_to_buffer) ? instance.object_id : instance.id);
     }
-    Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
-    Fragment fragment = make_fragment(view, triangle, pixel, depth);
+    Fragment fragment =
+        make_fragment(view, load_facet(args.scene, view, args.slots, visible.x), pixel, depth);
     // The sample's depth comes from snapped vertices, so a capture takes that of the ray's true hit.
     return floatBitsToUint(kind == attribute_depth ? vec3(dot(fragment.position, view.axes[2]))
                                                    : fragment.normal);

@@ -59,7 +59,7 @@ vec4 to_clip(View view, Triangle triangle, Vertex vertex) {
 vec3 color_of(View view, ivec2 pixel, uvec2 visible) {
     Slot slot = args.slots.at[visible.x >> triangle_bits];
     Triangle triangle = load_triangle(args.scene, view, args.slots, visible.x);
-    Fragment fragment = make_fragment(view, triangle, pixel, uintBitsToFloat(visible.y));
+    Fragment fragment = make_fragment(view, make_facet(triangle), pixel, uintBitsToFloat(visible.y));
     vec4 corners[3] = {to_clip(view, triangle, triangle.a), to_clip(view, triangle, triangle.b),
                        to_clip(view, triangle, triangle.c)};
     float light = 0.5 + 0.5 * abs(dot(fragment.normal, fragment.to_viewer));

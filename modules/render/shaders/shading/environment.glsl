@@ -2,7 +2,32 @@
 // de Rousiers 2014, "Moving Frostbite to Physically Based Rendering".
 
 vec3 sample_environment(ShadeInputs inputs, vec3 direction, float roughness) {
-    return sample_cube(inputs.specular_cube, direction, environment_level(roughness));
+    float level = environment_level(roughness);
+    if (!has_option(shade_from_tables)) {
+        return sample_cube(inputs.specular_cube, direction, level);
+    }
+    CubePoint point = find_on_cube(direction);
+    int finer = clamp(floor_to_int(level), 0, int(environment_levels) - 2);
+    uint side = inputs.specular_side;
+    return mix(filter_light_table(inputs.light_table, side, finer, int(side) >> finer, point),
+               filter_light_table(inputs.light_table, side, finer + 1, int(side) >> finer + 1, point),
+               level - finer);
+}
+
+// A CPU's lane keeps its last irradiance, which serves again on a flat surface.
+vec3 irradiated_normal = vec3(0);
+vec3 irradiance = vec3(0);
+
+vec3 sample_irradiance(ShadeInputs inputs, vec3 normal) {
+    if (!has_option(shade_from_tables)) {
+        return sample_cube(inputs.irradiance_cube, normal, 0);
+    }
+    if (normal != irradiated_normal) {
+        irradiated_normal = normal;
+        irradiance = filter_light_table(inputs.light_table, inputs.specular_side, environment_levels,
+                                        int(irradiance_side), find_on_cube(normal));
+    }
+    return irradiance;
 }
 
 /// Where most of a lobe's light comes from.
@@ -47,7 +72,7 @@ float trace_reflection(ShadeInputs inputs, View view, ivec2 pixel, Fragment frag
         float share = (index + phase + 0.25) / step_count;
         float travelled = view.occlusion_radius * square(share);
         vec3 point = start + direction * travelled;
-        ivec2 there = clamp(ivec2(project(view, point)), ivec2(0), view.size - 1);
+        ivec2 there = clamp(floor_to_int(project(view, point)), ivec2(0), view.size - 1);
         float depth = uintBitsToFloat(load_depth(inputs.visibility, texel_index(view, there)));
         float buried = dot(point, view.axes[2]) - distance_at_depth(view, max(depth, 1e-30));
         // Nothing is known of what lies far behind a surface, so a blocker is taken to be about as thick as
@@ -79,7 +104,7 @@ vec3 apply_environment(ShadeInputs inputs, View view, ivec2 pixel, Fragment frag
                        ? fetch(inputs.ambient_occlusion, pixel + ivec2(0, view.first_row)).r
                        : 1;
     vec3 normal = r.specular.normal;
-    vec3 radiance = sample_cube(inputs.irradiance_cube, normal, 0) * r.diffuse_albedo *
+    vec3 radiance = sample_irradiance(inputs, normal) * r.diffuse_albedo *
                         arriving(nearby, 0.4 * min(r.diffuse_albedo, 1), baked) +
                     reflect_environment(inputs, view, pixel, fragment, r.specular,
                                         r.anisotropy > 0 ? bend_normal(r) : normal, baked, nearby);

@@ -30,11 +30,11 @@ vec3 apply_local_light(ShadeInputs inputs, Light light, Fragment fragment, Refle
 vec3 apply_local_lights(ShadeInputs inputs, View view, uvec2 tile, Fragment fragment, Reflector r) {
     Lighting lighting = inputs.lighting;
     float slice = (fragment.distance - lighting.slice_start) * lighting.slice_scale;
-    if (slice < 0 || slice >= light_slice_count) {
+    if (!(slice >= 0 && slice < light_slice_count)) {
         return vec3(0);
     }
-    uint first = inputs.light_grid.at[2 * uint(slice)];
-    uint end = inputs.light_grid.at[2 * uint(slice) + 1];
+    uint first = inputs.light_grid.at[2 * floor_to_int(slice)];
+    uint end = inputs.light_grid.at[2 * floor_to_int(slice) + 1];
     uint column = 2 * light_slice_count + tile.x * lighting.mask_words;
     uint row = 2 * light_slice_count + (divide_up(view.size.x, tile_side) + tile.y) * lighting.mask_words;
 
@@ -42,16 +42,17 @@ vec3 apply_local_lights(ShadeInputs inputs, View view, uvec2 tile, Fragment frag
     vec3 sum = vec3(0);
     uint first_of_any = subgroupMin(first);
     uint end_of_any = subgroupMax(end);
-    for (uint word = first_of_any / 32; word * 32 < end_of_any; ++word) {
+    UNIFORM_LOOP(word, first_of_any / 32, divide_up(end_of_any, 32), 1, {
         uint mask = subgroupOr(inputs.light_grid.at[column + word] & inputs.light_grid.at[row + word]);
         mask &= word == first_of_any / 32 ? no_index << first_of_any % 32 : no_index;
         mask &= word == end_of_any / 32 ? ~(no_index << end_of_any % 32) : no_index;
-        for (; mask != 0; mask &= mask - 1) {
+        WHILE(mask != 0, {
             sum += apply_local_light(inputs,
                                      inputs.lights.at[lighting.directional_count + word * 32 + findLSB(mask)],
                                      fragment, r);
-        }
-    }
+            mask &= mask - 1;
+        });
+    });
     return sum;
 }
 

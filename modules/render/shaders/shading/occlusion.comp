@@ -35,7 +35,7 @@ float find_horizon(View view, ivec2 pixel, vec3 center, vec3 to_viewer, vec2 rea
     float horizon = lowest;
     for (int index = 0; index < step_count; ++index) {
         vec2 offset = reach * square((index + phase) / step_count) + normalize(reach) * 1.5;
-        vec3 point = position_at(view, pixel + ivec2(round(offset)));
+        vec3 point = position_at(view, pixel + round_to_int(offset));
         float distance = length(point - center);
         float nearness = point.z > 0 ? saturate(2.5 - 2.5 * distance / view.occlusion_radius) : 0;
         horizon = max(horizon, mix(lowest, dot(point - center, to_viewer) / distance - 0.03, nearness));

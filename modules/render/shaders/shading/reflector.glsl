@@ -1,6 +1,7 @@
 // How a surface reflects: what all lights share at one point, and the response to one of them.
 
 #include "lib/brdf.glsl"
+#include "lib/light_table.glsl"
 #include "lib/surface.glsl"
 #include "shading/iridescence.glsl"
 
@@ -51,7 +52,9 @@ Lobe make_lobe(ShadeInputs inputs, vec3 normal, vec3 to_viewer, float roughness,
     lobe.normal = normal;
     lobe.n_dot_v = clamp(abs(dot(normal, to_viewer)), 1e-4, 1);
     lobe.roughness = saturate(roughness);
-    lobe.sums = look_up_albedos(inputs, lobe.n_dot_v, lobe.roughness).rg;
+    lobe.sums = has_option(shade_from_tables)
+                    ? filter_brdf_table(inputs.brdf_entries, vec2(sqrt(lobe.n_dot_v), lobe.roughness))
+                    : look_up_albedos(inputs, lobe.n_dot_v, lobe.roughness).rg;
     set_fresnel(lobe, f0, f90);
     return lobe;
 }

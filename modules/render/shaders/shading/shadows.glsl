@@ -12,7 +12,11 @@ float light_visibility(ShadeInputs inputs, Light light, Fragment fragment, vec3 
     uint texel = no_index;
     int pitch = 0;
     vec3 point = vec3(0);
-    for (uint index = 0; index < light.shadow_view_count; ++index) {
+    if (light.shadow_view_count == 0) {
+        return 1;
+    }
+    uint index = 0;
+    do { // see WHILE
         View view = inputs.shadow_views.at[light.first_shadow_view + index];
         vec3 position = fragment.position + view.viewer;
         float texel_size = perspective_scale(view, dot(position, view.axes[2])) / view.focal.x;
@@ -20,14 +24,14 @@ float light_visibility(ShadeInputs inputs, Light light, Fragment fragment, vec3 
         position += fragment.normal * (texel_size * (0.8 + 1.7 * sine) + 0.5 * fragment.pixel_size) +
                     to_light * 0.5 * texel_size;
         vec4 clip = view.clip_from_relative * vec4(position, 1);
-        vec3 projected = clip.xyz / clip.w - vec3(view.first_pixel, 0);
+        vec3 projected = clip.xyz * (1 / clip.w) - vec3(view.first_pixel, 0);
         if (texel == no_index && clip.w > 0 && all(greaterThanEqual(projected.xy, vec2(1))) &&
             all(lessThan(projected.xy, view.size - 1))) {
-            texel = texel_index(view, ivec2(projected.xy));
+            texel = texel_index(view, floor_to_int(projected.xy));
             pitch = view.size.x;
             point = projected;
         }
-    }
+    } while (++index < light.shadow_view_count && subgroupAny(texel == no_index));
     if (texel == no_index) {
         return 1;
     }

@@ -18,12 +18,14 @@ struct FilterArguments {
     uint target;
     float amount;
     uint sample_count;
+    uint64_tPtr table; ///< see light_table.h
 };
 
 const uint cube_from_panorama = 0;
 const uint cube_reduce = 1;
 const uint cube_specular = 2;
 const uint cube_irradiance = 3;
+const uint cube_to_table = 4;
 
 const uint bloom_first = 1;
 const uint bloom_upwards = 2;
@@ -57,6 +59,11 @@ const uint tone_aces = 3;
 const uint tone_curve_mask = 3;
 const uint tone_bloom = 4;
 const uint tone_over_background = 8; ///< the target was cleared to it, so empty tiles are skipped
+const uint tone_only_layered = 16;   ///< shading has finished the other tiles
+
+// A tile's flags. One with none is all background, and its colour is undefined.
+const uint tile_drawn = 1;
+const uint tile_layered = 2; ///< some pixel has blended layers
 
 struct ToneArguments {
     uintPtr tile_flags;

@@ -17,6 +17,7 @@ using uint = std::uint32_t;
 
 #define BEGIN_SHARED namespace tessera::shader {
 #define END_SHARED }
+#define SHARED_FUNCTION constexpr
 #define READ_POINTER(Type, bytes, alignment) \
     static_assert(sizeof(Type) == (bytes) && (bytes) % (alignment) == 0); \
     using Type##Ptr = std::uint64_t;
@@ -30,6 +31,7 @@ using uint = std::uint32_t;
 
 #define BEGIN_SHARED
 #define END_SHARED
+#define SHARED_FUNCTION
 // These declare TypePtr, the address of an array: `pointer.at[index]`.
 #define READ_POINTER(Type, bytes, alignment) \
     layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly buffer Type##Ptr { Type at[]; };

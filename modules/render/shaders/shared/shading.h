@@ -2,6 +2,7 @@
 #ifndef TESSERA_SHARED_SHADING_H
 #define TESSERA_SHARED_SHADING_H
 
+#include "shared/light_table.h"
 #include "shared/visibility.h"
 
 BEGIN_SHARED
@@ -78,8 +79,6 @@ struct Light {
 READ_POINTER(Light, 64, 16)
 
 const uint light_slice_count = 256;
-const uint environment_levels = 6;
-const uint brdf_table_side = 32;
 
 /// Local lights follow the directional ones, sorted by depth. `light_grid` holds, for each depth slice, the
 /// first and the last-plus-one of them that reach it; then a bit mask of them for each column of tiles; then
@@ -103,7 +102,11 @@ READ_POINTER(Lighting, 64, 4)
 const uint classify_one_bin = 1;
 const uint classify_every_tile = 2; ///< later passes read all of the colour image
 const uint classify_sky = 4;
-const uint classify_over_background = 8; ///< the colour image was cleared to it
+const uint classify_over_background = 8; ///< tiles without layers go into a picture that was cleared to it
+const uint classify_layers = 16;
+
+/// A listed tile is x | y << 10 | view << 20, with this if it has layers.
+const uint listed_with_layers = 1U << 31U;
 
 struct ClassifyArguments {
     ViewPtr view;
@@ -112,7 +115,8 @@ struct ClassifyArguments {
     MaterialPtr materials;
     CounterPtr counters; ///< by bin
     uintPtr bin_tiles;   ///< by bin, with room for every tile
-    uintPtr tile_flags;  ///< non-zero where the colour image is written
+    uintPtr tile_flags;
+    uintPtr first_layers; ///< by pixel
     uint only_bin;
     uint color;
     uint sky;
@@ -125,8 +129,9 @@ const uint shade_local_lights = 4;
 const uint shade_ambient_occlusion = 8;
 const uint shade_layers = 16; ///< shades blended layers instead of pixels
 const uint shade_layers_of_many_views = 32;
+const uint shade_from_tables = 64; ///< see light_table.h
 /// From this bit on, the tone curve of pixels that go straight into the finished picture.
-const uint shade_curve_shift = 6;
+const uint shade_curve_shift = 7;
 
 /// What every bin's shading of one view shares. It is too large for push constants, so it goes by address.
 struct ShadeInputs {
@@ -136,24 +141,18 @@ struct ShadeInputs {
     ViewPtr shadow_views;
     floatPtr shadow_depths;
     uint64_tPtr visibility;
+    uint64_tPtr light_table;
+    uint64_tPtr brdf_entries;
     uint specular_cube;
     uint irradiance_cube;
     uint brdf_table;
     uint ambient_occlusion;
     uint opaque_color; ///< with mips, for transmission
-    uint padding;
+    uint specular_side;
     float sample_phase; ///< in [0, 1); differs between the samples that are averaged
     float sample_count;
 };
-READ_POINTER(ShadeInputs, 136, 8)
-
-/// A shaded layer, in halves: the light that it adds, and the share of the light behind that it lets through.
-struct LayerColor {
-    uint light_rg;
-    uint light_b_through_r;
-    uint through_gb;
-};
-WRITE_POINTER(LayerColor, 12, 4)
+READ_POINTER(ShadeInputs, 152, 8)
 
 struct ShadeArguments {
     Scene scene;
@@ -161,18 +160,23 @@ struct ShadeArguments {
     SlotPtr slots;
     ShadeInputsPtr inputs;
     CounterPtr counter;
-    uintPtr tiles; ///< x | y << 10 | view << 20
+    uintPtr tiles;
     LayerPtr layers;
-    LayerColorPtr layer_colors;
+    /// For each layer, four halves: its light's blue, and the share of the light behind that it lets through.
+    uint64_tPtr layer_colors;
     uint layer_capacity;
     uint bin; ///< no_index if there is only one
     uint color;
+    uint picture; ///< with a tone curve, this gets the tiles that have no layers
 };
+
+const uint composite_run = 256; ///< the pixels of one row that a workgroup takes
 
 struct CompositeArguments {
     LayerPtr layers;
-    LayerColorPtr layer_colors;
-    ivec2 size;
+    uint64_tPtr layer_colors;
+    uintPtr tile_flags;
+    uvec2 size;
     uint layer_capacity;
     uint color;
 };

@@ -50,12 +50,12 @@ struct ScreenTriangle {
 const uint screen_triangle_bytes = 48;
 WRITE_POINTER(ScreenTriangle, screen_triangle_bytes, 16)
 
-/// One blended surface at one pixel.
+/// One blended surface at one pixel. A CPU moves a double word as fast as a word.
 struct Layer {
-    uint id;
-    uint depth;
-    uint pixel; ///< x | y << 16
-    uint next;  ///< no_index ends the pixel's list
+    uint64_t visible; ///< as a visibility sample, so greater is nearer
+    /// In the low word, the next in the pixel's list, or no_index. In the high one, x | y << 16 until the
+    /// layer is shaded, and from then on its light's red and green as halves.
+    uint64_t next_and_value;
 };
 const uint layer_bytes = 16;
 const uint layers_in_group = 256; ///< that one workgroup shades
@@ -142,8 +142,9 @@ struct RasterArguments {
     ViewPtr views;
     SlotPtr slots;
     uintPtr clusters;
-    /// Triangles too large for one thread. Behind them are the ids of those that must be clipped first and,
-    /// on a CPU, each one's successor in its list, and the first of each list.
+    /// The bands of triangles too large for one thread. Behind them are their links, the ids of triangles
+    /// that must be clipped first, and the first band of each list. Only a CPU has the lists. It writes just
+    /// a triangle's first band, and a link holds the next band's place and then that one's.
     ScreenTrianglePtr queue;
     uint64_tPtr target; ///< visibility samples, or 32-bit depths
     LayerPtr layers;    ///< behind them is each pixel's first

@@ -31,8 +31,9 @@ bool find_footprint(View view, Cluster cluster, vec3 center, float radius, out F
     }
     float snapping = is_thin(cluster) ? 1 : 1.0 / 64;
     vec2 shift = view.principal - view.first_pixel - 0.5;
-    footprint.first = ivec2(clamp(ceil(low * view.focal + shift - snapping), vec2(0), view.size));
-    footprint.last = ivec2(clamp(floor(high * view.focal + shift + snapping), vec2(-1), view.size - 1));
+    footprint.first = round_to_int(clamp(ceil(low * view.focal + shift - snapping), vec2(0), view.size));
+    footprint.last =
+        round_to_int(clamp(floor(high * view.focal + shift + snapping), vec2(-1), view.size - 1));
     footprint.depth = depth_at_distance(view, local.z - radius);
     return local.z - radius > view.near;
 }

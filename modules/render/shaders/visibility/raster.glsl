@@ -21,16 +21,16 @@ CounterPtr own_counter(uint which) {
     return counter_at(args.counters, args.first_counter + which);
 }
 
-uintPtr ids_to_clip() {
-    return uintPtr(uint64_t(args.queue) + uint64_t(args.queue_capacity) * screen_triangle_bytes);
+uint64_tPtr band_links() {
+    return uint64_tPtr(uint64_t(args.queue) + uint64_t(args.queue_capacity) * screen_triangle_bytes);
 }
 
-uintPtr band_links() {
-    return uintPtr(uint64_t(ids_to_clip()) + uint64_t(args.queue_capacity) * 4);
+uintPtr ids_to_clip() {
+    return uintPtr(uint64_t(band_links()) + uint64_t(args.queue_capacity) * 8);
 }
 
 uintPtr strip_lists() {
-    return uintPtr(uint64_t(band_links()) + uint64_t(args.queue_capacity) * 4);
+    return uintPtr(uint64_t(ids_to_clip()) + uint64_t(args.queue_capacity) * 4);
 }
 
 /// Spelled out, because `precise` fixes the order of sums only where the source gives one.
@@ -79,7 +79,7 @@ uvec3 corners_of(Slot slot, Cluster cluster, uint triangle) {
 
 ScreenVertex snap(vec4 clip) {
     precise vec3 projected = clip.xyz * (1 / clip.w);
-    return ScreenVertex(ivec2(roundEven(projected.xy * subpixels)) - subpixels / 2, projected.z);
+    return ScreenVertex(round_to_int(projected.xy * subpixels) - subpixels / 2, projected.z);
 }
 
 /// The first and last pixel centres in a triangle's bounding box and in the view, as xy and zw.
@@ -154,14 +154,15 @@ int first_band_row(ivec4 bounds) {
 
 /// Near bands come first, to hide the others; but far ones if they are blended, as layers are read last
 /// first.
-void link_band(uint index, ScreenTriangle triangle, ivec4 bounds) {
+void link_band(uint first, ScreenTriangle triangle, ivec4 bounds) {
     uint strip = uint(first_band_row(bounds) / strip_height) + triangle.band + 5 * triangle.view;
     uint group = bitfieldReverse(strip) >> 32 - strip_group_bits; // a thread takes neighbouring workgroups
     // Eight steps to each halving of the depth.
     uint nearness =
         floatBitsToUint(depth_at(triangle.depth_plane, triangle.a, bounds.xy + bounds.zw >> 1)) >> 20;
     uint list = (has_option(raster_blended) ? nearness : ~nearness) % lists_in_strip;
-    band_links().at[index] = atomicExchange(strip_lists().at[group * lists_in_strip + list], index);
+    uint next = atomicExchange(strip_lists().at[group * lists_in_strip + list], first + triangle.band);
+    band_links().at[first + triangle.band] = pack64(uvec2(next, first));
 }
 
 /// Hands a triangle to the large-triangle kernel or to the hardware.
@@ -170,9 +171,12 @@ void enqueue(ScreenTriangle triangle, ivec4 bounds) {
     uint bands = hardware ? 1 : 1 + (bounds.w - first_band_row(bounds) >> findMSB(band_height(bounds)));
     uint first = reserve_together(own_counter(queue_counter), bands, hardware ? 0 : 1);
     for (; triangle.band < bands && first + triangle.band < args.queue_capacity; ++triangle.band) {
-        args.queue.at[first + triangle.band] = triangle;
-        if (on_cpu && !hardware) {
-            link_band(first + triangle.band, triangle, bounds);
+        const bool in_strips = on_cpu && !hardware;
+        if (!in_strips || triangle.band == 0) {
+            args.queue.at[first + triangle.band] = triangle;
+        }
+        if (in_strips) {
+            link_band(first, triangle, bounds);
         }
     }
 }

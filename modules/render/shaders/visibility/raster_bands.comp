@@ -1,6 +1,7 @@
 #version 460
 // Draws the bands of large triangles. Each lane finds the exact span of one row, and walks along it.
 
+#include "lib/read_ahead.glsl"
 #include "visibility/raster.glsl"
 #include "visibility/write_sample.glsl"
 
@@ -27,30 +28,33 @@ ivec2 trim_span(ivec2 span, Edge edge, int y) {
     const float far_away = 1 << 15;
     int64_t in_row = edge.at_origin + int64_t(edge.slope.y) * y;
     float crossing = float(in_row) * (edge.slope.x == 0 ? 0 : -1 / float(edge.slope.x));
-    int nearest = int(roundEven(clamp(crossing, -far_away, far_away)));
+    int nearest = round_to_int(clamp(crossing, -far_away, far_away));
     int outside = in_row + int64_t(edge.slope.x) * nearest < 0 ? 1 : 0;
     int last =
         edge.slope.x < 0 ? nearest - outside : (edge.slope.x == 0 && outside != 0 ? span.x - 1 : span.y);
     return ivec2(edge.slope.x > 0 ? max(span.x, nearest + outside) : span.x, min(span.y, last));
 }
 
+/// The span must not be empty.
 void draw_span(View view, ScreenTriangle triangle, ivec2 first, int last_column) {
     uint layer = no_index;
+    ivec2 pixel = first;
     if (on_cpu && has_option(raster_blended)) { // counting them first saves an atomic for each
         layer = 0;
-        for (ivec2 pixel = first; pixel.x <= last_column; pixel.x += lanes_in_row) {
+        do {
             layer += is_in_front(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel)) ? 1 : 0;
-        }
+        } while ((pixel.x += lanes_in_row) <= last_column);
         layer = reserve_layers(layer);
+        pixel = first;
     }
-    for (ivec2 pixel = first; pixel.x <= last_column; pixel.x += lanes_in_row) {
+    do {
         write_sample(view, pixel, depth_at(triangle.depth_plane, triangle.a, pixel), triangle.id, on_cpu,
                      layer);
-    }
+    } while ((pixel.x += lanes_in_row) <= last_column);
 }
 
 void draw_band(ScreenTriangle triangle) {
-    count_triangles(own_counter(queue_counter), triangle.band == 0 && gl_LocalInvocationIndex == 0 ? 1 : 0);
+    count_triangles(own_counter(queue_counter), triangle.band == 0 && lane_index() == 0 ? 1 : 0);
     View view = load_view(triangle.view);
     ivec4 bounds = pixel_bounds(view, triangle.a, triangle.b, triangle.c);
     int start = first_band_row(bounds) + int(triangle.band) * band_height(bounds);
@@ -58,22 +62,33 @@ void draw_band(ScreenTriangle triangle) {
     Edge ab = make_edge(triangle.a, triangle.b);
     Edge bc = make_edge(triangle.b, triangle.c);
     Edge ca = make_edge(triangle.c, triangle.a);
-    ivec2 lane = ivec2(gl_LocalInvocationIndex % lanes_in_row, gl_LocalInvocationIndex / lanes_in_row);
+    ivec2 lane = ivec2(lane_index() % lanes_in_row, lane_index() / lanes_in_row);
     prepare_samples(view, triangle.id);
 
     int top = max(start, bounds.y);
     do {
         int y = top + lane.y;
         ivec2 span = trim_span(trim_span(trim_span(bounds.xz, ab, y), bc, y), ca, y);
-        draw_span(view, triangle, ivec2(span.x + lane.x, y), y <= bottom ? span.y : span.x - 1);
+        if (all(lessThanEqual(ivec2(span.x + lane.x, y), ivec2(span.y, bottom)))) {
+            draw_span(view, triangle, ivec2(span.x + lane.x, y), span.y);
+        }
     } while ((top += rows_at_once) <= bottom);
 }
 
-void draw_list(uint link) {
-    if (link != no_index) { // see UNIFORM_LOOP
+/// Each step loads the link after it, and that one's triangle, while it draws.
+void draw_list(uint band) {
+    if (band != no_index) { // see WHILE
+        uvec2 link = unpack32(band_links().at[band]);
         do {
-            draw_band(args.queue.at[link]);
-        } while ((link = band_links().at[link]) != no_index);
+            ScreenTriangle triangle = args.queue.at[link.y];
+            triangle.band = band - link.y;
+            uint next = link.x;
+            link = unpack32(band_links().at[next == no_index ? band : next]);
+            read_ahead(uint64_t(args.queue) + uint64_t(link.y) * screen_triangle_bytes,
+                       screen_triangle_bytes);
+            draw_band(triangle);
+            band = next;
+        } while (band != no_index);
     }
 }
 
@@ -84,5 +99,6 @@ void main() {
     } else if (count > 0) {
         UNIFORM_LOOP(list, 0, lists_in_strip, 1,
                      draw_list(strip_lists().at[gl_WorkGroupID.x * lists_in_strip + list]));
+        keep_reads_ahead(uint64_t(args.queue));
     }
 }

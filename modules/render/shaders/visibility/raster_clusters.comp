@@ -99,7 +99,7 @@ uint draw_cluster(uint slot_index) {
     Cluster cluster = load_cluster(args.scene, slot.cluster);
     mat4 matrix = clip_from_local(view, placement);
 
-    for (uint corner = gl_LocalInvocationIndex; corner < corner_count(cluster); corner += group_size) {
+    for (uint corner = lane_index(); corner < corner_count(cluster); corner += group_size) {
         vec3 position = load_corner(view, placement, slot, cluster, corner);
         ScreenVertex vertex = snap_or_mark(transform(matrix, position, 1), view.guard_band);
         // Lines and points get their width in the clipping kernel.
@@ -111,8 +111,7 @@ uint draw_cluster(uint slot_index) {
 
     float culled_sign = culled_sign_for(slot, instance, placement);
     uint drawn = 0;
-    for (uint triangle = gl_LocalInvocationIndex; triangle < triangle_count(cluster);
-         triangle += group_size) {
+    for (uint triangle = lane_index(); triangle < triangle_count(cluster); triangle += group_size) {
         uvec3 corners = corners_of(slot, cluster, triangle);
         uint id = slot_index << triangle_bits | triangle;
         drawn += draw_triangle(view, view_of(slot), corners, culled_sign, id) ? 1 : 0;

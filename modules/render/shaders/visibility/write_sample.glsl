@@ -2,19 +2,19 @@
 
 #include "lib/surface.glsl"
 
-Triangle masked_triangle;
+Facet masked_facet;
 
 /// To be called before a triangle's samples are written.
 void prepare_samples(View view, uint id) {
     if (has_option(raster_masked)) {
-        masked_triangle = load_triangle(args.scene, view, args.slots, id);
+        masked_facet = load_facet(args.scene, view, args.slots, id);
     }
 }
 
 /// For blended and transmissive surfaces this decides their shadows: they cast one if they stop most light.
 bool passes_alpha_test(View view, ivec2 pixel, float depth) {
-    Surface surface = evaluate_surface(args.scene, masked_triangle.material,
-                                       make_fragment(view, masked_triangle, pixel, depth));
+    Surface surface =
+        evaluate_surface(args.scene, masked_facet.material, make_fragment(view, masked_facet, pixel, depth));
     return surface.alpha * (has_feature(feature_transmission) ? 1 - surface.transmission : 1) >= 0.5;
 }
 
@@ -42,7 +42,7 @@ void add_layer(uint layer, ivec2 pixel, uint texel, uint depth, uint id, bool al
         } else {
             next = atomicExchange(heads.at[texel], layer);
         }
-        args.layers.at[layer] = Layer(id, depth, pixel.x | pixel.y << 16, next);
+        args.layers.at[layer] = Layer(pack64(uvec2(id, depth)), pack64(uvec2(next, pixel.x | pixel.y << 16)));
     }
 }
 

@@ -86,11 +86,13 @@ void list_lights(const PassContext& context, const LightGrid& grid, const shader
 std::uint32_t LightBuffers::shade_options() const {
     return when(static_cast<bool>(specular), shader::shade_environment) |
            when(static_cast<bool>(shadow_depths), shader::shade_shadows) |
-           when(static_cast<bool>(grid), shader::shade_local_lights);
+           when(static_cast<bool>(grid), shader::shade_local_lights) |
+           when(static_cast<bool>(brdf_entries), shader::shade_from_tables);
 }
 
 graph::Pass LightBuffers::declare(const graph::Pass& pass) const {
-    return pass.reads(lights, grid, shadow_views, shadow_depths, specular, irradiance, brdf_table);
+    return pass.reads(lights, grid, shadow_views, shadow_depths, specular, irradiance, brdf_table,
+                      light_table, brdf_entries);
 }
 
 shader::ShadeInputs LightBuffers::shared_inputs(const graph::Recorder& pass) const {
@@ -98,9 +100,12 @@ shader::ShadeInputs LightBuffers::shared_inputs(const graph::Recorder& pass) con
             .light_grid = pass.address(grid),
             .shadow_views = pass.address(shadow_views),
             .shadow_depths = pass.address(shadow_depths),
+            .light_table = pass.address(light_table),
+            .brdf_entries = pass.address(brdf_entries),
             .specular_cube = pass.sampled(specular),
             .irradiance_cube = pass.sampled(irradiance),
-            .brdf_table = pass.sampled(brdf_table)};
+            .brdf_table = pass.sampled(brdf_table),
+            .specular_side = specular_side};
 }
 
 void LightBuffers::write_inputs(const shader::ShadeInputs& shared, std::span<std::byte> target) const {
@@ -116,7 +121,8 @@ void LightBuffers::write_inputs(const shader::ShadeInputs& shared, std::span<std
 LightBuffers add_light_passes(PassContext& context, const Lighting& lighting,
                               std::span<const shader::View> cameras, ShadowCache& cache) {
     graph::Graph& graph = context.graph;
-    LightBuffers buffers{.brdf_table = graph.import(context.store.brdf_table)};
+    LightBuffers buffers{.brdf_table = graph.import(context.store.brdf_table),
+                         .brdf_entries = graph.import(context.store.brdf_entries)};
     shader::Lighting constants{.fog_color = lighting.fog.color,
                                .fog_density = lighting.fog.density,
                                .fog_inverse_end = 1 / lighting.fog.end,
@@ -130,6 +136,8 @@ LightBuffers add_light_passes(PassContext& context, const Lighting& lighting,
         buffers.panorama = graph.import(images.panorama);
         buffers.specular = graph.import(images.specular);
         buffers.irradiance = graph.import(images.irradiance);
+        buffers.light_table = graph.import(images.table);
+        buffers.specular_side = images.specular.desc().size.x;
     }
 
     LightLists lists{.shadows = {.depend_on_viewer = context.store.geometries.has_levels_by_distance()}};

@@ -23,6 +23,9 @@ struct LightBuffers {
     graph::ImageId specular;
     graph::ImageId irradiance;
     graph::ImageId brdf_table;
+    graph::BufferId light_table;
+    graph::BufferId brdf_entries;
+    std::uint32_t specular_side = 0;
 
     /// The `shade_` options for what is present.
     [[nodiscard]] std::uint32_t shade_options() const;

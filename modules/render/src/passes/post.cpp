@@ -84,11 +84,12 @@ void add_tone_passes(PassContext& context, const Shaded& shaded, const Backgroun
     const ImageId bloom = settings.bloom > 0 ? add_bloom_passes(context, shaded.color) : ImageId{};
     const bool last = accumulation.index + 1 == accumulation.count;
     const Destination toned = last ? destination : Destination{};
-    const bool cleared = clear_to_background(context, toned, whole, background.color);
+    const bool cleared = shaded.is_direct || clear_to_background(context, toned, whole, background.color);
     const gpu::Pipeline kernel =
         context.store.kernel("post/tone_map.comp", tone_curve(settings, destination.format) |
                                                        when(settings.bloom > 0, shader::tone_bloom) |
-                                                       when(cleared, shader::tone_over_background));
+                                                       when(cleared, shader::tone_over_background) |
+                                                       when(shaded.is_direct, shader::tone_only_layered));
     graph.add_pass("tone map")
         .reads(shaded.color, shaded.tile_flags, bloom)
         .writes(toned.image, accumulation.sum)
@@ -123,7 +124,7 @@ DirectOutput prepare_direct_output(PassContext& context, uvec2 size, const Backg
 
 void add_finishing_passes(PassContext& context, const Shaded& shaded, const Background& background,
                           const Accumulation& accumulation, const Destination& destination) {
-    if (!shaded.is_tone_mapped) {
+    if (!shaded.is_direct || shaded.has_layers) {
         add_tone_passes(context, shaded, background, accumulation, destination);
     }
     if (accumulation.index + 1 == accumulation.count &&

@@ -17,7 +17,7 @@ constexpr std::uint32_t strip_groups = 1U << shader::strip_group_bits;
 
 /// See RasterArguments::queue.
 BufferId create_queue(graph::Graph& graph, std::uint32_t capacity, bool in_strips) {
-    const std::uint64_t items = capacity * (sizeof(shader::ScreenTriangle) + (in_strips ? 8 : 4));
+    const std::uint64_t items = capacity * (sizeof(shader::ScreenTriangle) + 12);
     const std::uint64_t lists = in_strips ? strip_groups * shader::lists_in_strip * 4 : 0;
     const BufferId queue = graph.create_buffer("triangle queue", items + lists);
     if (in_strips) {

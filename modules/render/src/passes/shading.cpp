@@ -38,32 +38,35 @@ TileLists add_classification(PassContext& context, const Views& view, const Visi
         }
     }
     const ImageId sky = options.sky ? lights.panorama : ImageId{};
-    const bool every_tile = options.every_tile || sky || visibility.layers;
+    const bool every_tile = options.every_tile || sky || any_transmits(context.bins);
     const gpu::Pipeline kernel = context.store.kernel(
         "shading/classify.comp", when(solid_count <= 1, shader::classify_one_bin) |
                                      when(every_tile, shader::classify_every_tile) |
-                                     when(shaded.is_tone_mapped, shader::classify_over_background) |
+                                     when(shaded.is_direct, shader::classify_over_background) |
+                                     when(shaded.has_layers, shader::classify_layers) |
                                      when(static_cast<bool>(sky), shader::classify_sky));
     const BufferId counters = context.counters.buffer();
     const float sky_intensity =
         lights.views.front().constants.environment_intensity * lights.views.front().constants.exposure;
     context.graph.add_pass("classify tiles")
-        .reads(view.buffer, visibility.samples, visibility.slots, context.scene.materials, sky)
+        .reads(view.buffer, visibility.samples, visibility.slots, visibility.layers, context.scene.materials,
+               sky)
         .writes(lists.tiles, shaded.tile_flags, shaded.color)
         .modifies(counters)
         .run([=, views = view.buffer, materials = context.scene.materials](const Recorder& pass) {
-            const shader::ClassifyArguments arguments{.view = pass.address(views),
-                                                      .visibility = pass.address(visibility.samples),
-                                                      .slots = pass.address(visibility.slots),
-                                                      .materials = pass.address(materials),
-                                                      .counters = pass.address(counters) +
-                                                                  Counters::offset(lists.first_counter),
-                                                      .bin_tiles = pass.address(lists.tiles),
-                                                      .tile_flags = pass.address(shaded.tile_flags),
-                                                      .only_bin = solid_bin,
-                                                      .color = pass.storage(shaded.color),
-                                                      .sky = pass.sampled(sky),
-                                                      .sky_intensity = sky_intensity};
+            const shader::ClassifyArguments arguments{
+                .view = pass.address(views),
+                .visibility = pass.address(visibility.samples),
+                .slots = pass.address(visibility.slots),
+                .materials = pass.address(materials),
+                .counters = pass.address(counters) + Counters::offset(lists.first_counter),
+                .bin_tiles = pass.address(lists.tiles),
+                .tile_flags = pass.address(shaded.tile_flags),
+                .first_layers = pass.address(visibility.layers) + visibility.first_layers,
+                .only_bin = solid_bin,
+                .color = pass.storage(shaded.color),
+                .sky = pass.sampled(sky),
+                .sky_intensity = sky_intensity};
             pass.dispatch(kernel, arguments, tiles);
         });
     return lists;
@@ -74,7 +77,7 @@ struct ShadeJob {
     TileLists lists;
     ImageId color;
     AmbientOcclusion occlusion;
-    std::uint32_t tone_curve = shader::tone_none;
+    DirectOutput direct;
     BufferId layer_colors; ///< set for layers
     ImageId opaque_color;
 };
@@ -83,7 +86,7 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
                     const LightBuffers& lights, const ShadeJob& job) {
     const bool for_layers = static_cast<bool>(job.layer_colors);
     const std::uint32_t options =
-        lights.shade_options() | job.tone_curve << shader::shade_curve_shift |
+        lights.shade_options() | job.direct.tone_curve << shader::shade_curve_shift |
         when(for_layers, shader::shade_layers) |
         when(for_layers && view.count() > 1, shader::shade_layers_of_many_views) |
         when(static_cast<bool>(job.occlusion.image), shader::shade_ambient_occlusion);
@@ -103,10 +106,11 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
     const BufferId counters = context.counters.buffer();
     const BufferId layers = for_layers ? visibility.layers : BufferId{};
     lights.declare(context.add_scene_pass(for_layers ? "shade layers" : "shade"))
-        .reads(view.buffer, visibility.samples, visibility.slots, layers, inputs, counters, job.lists.tiles,
+        .reads(view.buffer, visibility.samples, visibility.slots, inputs, counters, job.lists.tiles,
                job.occlusion.image, job.opaque_color)
         .uses(counters, graph::indirect_arguments)
-        .writes(job.color, job.layer_colors)
+        .writes(job.color, job.direct.image, job.layer_colors)
+        .modifies(layers)
         .run([=, scene = context.scene, views = view.buffer,
               capacity = context.capacities[List::layers]](const Recorder& pass) {
             shader::ShadeInputs values = lights.shared_inputs(pass);
@@ -130,7 +134,8 @@ void add_shade_pass(PassContext& context, const Views& view, const Visibility& v
                     .layer_colors = pass.address(job.layer_colors),
                     .layer_capacity = capacity,
                     .bin = kernels.size() == 1 ? shader::no_index : bin,
-                    .color = pass.storage(job.color)};
+                    .color = pass.storage(job.color),
+                    .picture = pass.storage(job.direct.image)};
                 pass.dispatch_indirect(kernel, arguments, counters, Counters::launch_offset(counter));
             }
         });
@@ -151,17 +156,21 @@ ImageId add_blurred_copy(PassContext& context, ImageId color) {
 }
 
 void add_composite_pass(PassContext& context, const Views& view, BufferId layers, BufferId layer_colors,
-                        ImageId color) {
+                        const Shaded& shaded) {
     const gpu::Pipeline kernel = context.store.kernel("shading/composite.comp");
     const std::uint32_t capacity = context.capacities[List::layers];
     context.graph.add_pass("composite layers")
-        .reads(layers, layer_colors)
-        .modifies(color)
-        .run([=, size = view.size(), tiles = view.tiles()](const Recorder& pass) {
-            pass.dispatch(kernel,
-                          shader::CompositeArguments{pass.address(layers), pass.address(layer_colors), size,
-                                                     capacity, pass.storage(color)},
-                          tiles);
+        .reads(layers, layer_colors, shaded.tile_flags)
+        .modifies(shaded.color)
+        .run([=, size = view.size()](const Recorder& pass) {
+            const shader::CompositeArguments arguments{pass.address(layers),
+                                                       pass.address(layer_colors),
+                                                       pass.address(shaded.tile_flags),
+                                                       size,
+                                                       capacity,
+                                                       pass.storage(shaded.color)};
+            pass.dispatch(kernel, arguments,
+                          {divide_up(size.x, shader::composite_run), size.y, shaded.view_count});
         });
 }
 
@@ -212,22 +221,23 @@ Shaded add_shading_passes(PassContext& context, const Views& view, const Visibil
                           const LightBuffers& lights, const ShadingOptions& options) {
     graph::Graph& graph = context.graph;
     const uvec3 tiles = view.tiles();
-    const Shaded shaded{options.direct.image ? options.direct.image
-                                             : graph.create_image({"colour", view.image_size(),
-                                                                   VK_FORMAT_R16G16B16A16_SFLOAT}),
-                        graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * tiles.z * 4),
-                        view.count(), static_cast<bool>(options.direct.image)};
+    const Shaded shaded{
+        options.direct.image && !visibility.layers
+            ? options.direct.image
+            : graph.create_image({"colour", view.image_size(), VK_FORMAT_R16G16B16A16_SFLOAT}),
+        graph.create_buffer("tile flags", std::uint64_t{tiles.x} * tiles.y * tiles.z * 4), view.count(),
+        static_cast<bool>(options.direct.image), static_cast<bool>(visibility.layers)};
     const TileLists lists = add_classification(context, view, visibility, lights, options, shaded);
     add_shade_pass(context, view, visibility, lights,
-                   {lists, shaded.color, options.occlusion, options.direct.tone_curve});
+                   {lists, shaded.color, options.occlusion, options.direct});
 
     if (visibility.layers) {
-        const BufferId layer_colors = graph.create_buffer(
-            "layer colours", std::uint64_t{context.capacities[List::layers]} * sizeof(shader::LayerColor));
+        const BufferId layer_colors =
+            graph.create_buffer("layer colours", std::uint64_t{context.capacities[List::layers]} * 8);
         add_shade_pass(
             context, view, visibility, lights,
             {.layer_colors = layer_colors, .opaque_color = add_blurred_copy(context, shaded.color)});
-        add_composite_pass(context, view, visibility.layers, layer_colors, shaded.color);
+        add_composite_pass(context, view, visibility.layers, layer_colors, shaded);
     }
     return shaded;
 }

@@ -9,7 +9,10 @@ struct Shaded {
     graph::ImageId color;       ///< exposed, premultiplied radiance
     graph::BufferId tile_flags; ///< the tiles that it is defined in
     std::uint32_t view_count = 1;
-    bool is_tone_mapped = false; ///< then `color` is the finished picture instead
+    /// Whether the tiles without layers went straight into the picture. If none can have any, that is
+    /// `color`.
+    bool is_direct = false;
+    bool has_layers = false;
 };
 
 struct AmbientOcclusion {

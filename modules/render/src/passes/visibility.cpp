@@ -30,6 +30,7 @@ void draw_layers(PassContext& context, const Candidates& candidates, Visibility&
                             shader::no_index);
         });
     visibility.layers = layers;
+    visibility.first_layers = heads_offset;
     visibility.layer_counter = context.counters.add({List::layers, capacity});
     add_raster_passes(
         context, candidates,

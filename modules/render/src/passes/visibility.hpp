@@ -8,7 +8,8 @@ namespace tessera::render {
 struct Visibility {
     graph::BufferId samples;
     graph::BufferId slots;
-    graph::BufferId layers; ///< none if nothing is blended
+    graph::BufferId layers;         ///< none if nothing is blended
+    std::uint64_t first_layers = 0; ///< where in that buffer each pixel's first one is named
     std::uint32_t layer_counter = 0;
 };
 

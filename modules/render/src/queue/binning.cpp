@@ -79,10 +79,11 @@ void Binner::Share::sort(std::span<const shader::Item> items, std::span<const sh
 }
 
 void Binner::divide(std::span<const ItemRange> ranges) {
-    constexpr std::size_t least_share = 3000;
+    constexpr std::size_t worth_waking_threads = 6000;
+    constexpr std::size_t least_share = 1000;
     constexpr std::size_t most_shares = 32;
     const std::size_t total = count_items(ranges);
-    const std::size_t count = std::clamp<std::size_t>(total / least_share, 1, most_shares);
+    const std::size_t count = total < worth_waking_threads ? 1 : std::min(total / least_share, most_shares);
     share_pool_.resize(std::max(share_pool_.size(), count));
     shares_ = std::span(share_pool_).first(count);
     const std::size_t each = divide_up(total, count);

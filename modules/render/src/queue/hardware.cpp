@@ -1,45 +1,20 @@
 #include "queue/hardware.hpp"
 
+#include "tessera/graph/rendering.hpp"
+
 namespace tessera::render {
 namespace {
 
-constexpr graph::Usage blended{VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-                               VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT,
-                               VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
 constexpr graph::Usage vertex_input{VK_PIPELINE_STAGE_2_VERTEX_ATTRIBUTE_INPUT_BIT |
                                         VK_PIPELINE_STAGE_2_INDEX_INPUT_BIT,
                                     VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_2_INDEX_READ_BIT};
-constexpr graph::Usage depth_tested{
-    VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
-    VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
-    VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
 
-void begin_rendering(const graph::Recorder& pass, const Attachments& attachments, uvec2 size) {
-    const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                          .imageView = pass.image(attachments.color).view(),
-                                          .imageLayout = blended.layout};
-    const VkRenderingAttachmentInfo depth{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                          .imageView = pass.image(attachments.depth).view(),
-                                          .imageLayout = depth_tested.layout};
-    const VkRenderingInfo info{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                               .renderArea = {{}, {size.x, size.y}},
-                               .layerCount = 1,
-                               .colorAttachmentCount = 1,
-                               .pColorAttachments = &color,
-                               .pDepthAttachment = &depth};
-    vkCmdBeginRendering(pass.handle(), &info);
+constexpr graph::Usage also(graph::Usage usage, VkAccessFlags2 access) {
+    usage.access |= access;
+    return usage;
 }
 
-void clear_depth(graph::Graph& graph, graph::ImageId depth) {
-    graph.add_pass("clear depth").uses(depth, graph::copy_destination).run([=](const graph::Recorder& pass) {
-        const VkClearDepthStencilValue farthest{};
-        const VkImageSubresourceRange range = pass.image(depth).whole_range();
-        vkCmdClearDepthStencilImage(pass.handle(), pass.image(depth).handle(), graph::copy_destination.layout,
-                                    &farthest, 1, &range);
-    });
-}
-
-/// Records one draw. Each sets all of its state, so none depends on what a callback left.
+/// Records one draw. None depends on what a callback left.
 struct DrawRecorder {
     const graph::Recorder& pass;
     const QueueBuffers& buffers;
@@ -47,9 +22,7 @@ struct DrawRecorder {
     uvec2 size;
 
     void record() const {
-        const VkViewport viewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1};
         const VkRect2D rect = scissor();
-        vkCmdSetViewport(pass.handle(), 0, 1, &viewport);
         vkCmdSetScissor(pass.handle(), 0, 1, &rect);
         std::visit(*this, draw.what);
     }
@@ -99,6 +72,7 @@ struct DrawRecorder {
     void operator()(const CustomCommand* custom) const {
         custom->record({pass, size, scissor(), draw.to_clip});
         pass.restore_bindings();
+        graph::set_viewport(pass, ivec2(0), size);
     }
 };
 
@@ -106,13 +80,13 @@ struct DrawRecorder {
 
 void add_hardware_pass(graph::Graph& graph, std::string_view name, const QueueBuffers& buffers,
                        const Attachments& attachments, std::pmr::vector<HardwareDraw> draws) {
-    if (attachments.clear_depth) {
-        clear_depth(graph, attachments.depth);
-    }
-    const graph::Pass step = buffers.add_pass(graph, name, graph::Shaders::graphics)
-                                 .uses(buffers.bytes, vertex_input)
-                                 .uses(attachments.color, blended)
-                                 .uses(attachments.depth, depth_tested);
+    const VkAccessFlags2 loads_depth =
+        attachments.clear_depth ? 0 : VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
+    const graph::Pass step =
+        buffers.add_pass(graph, name, graph::Shaders::graphics)
+            .uses(buffers.bytes, vertex_input)
+            .uses(attachments.color, also(graph::color_attachment, VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT))
+            .uses(attachments.depth, also(graph::depth_attachment, loads_depth));
     for (const HardwareDraw& draw : draws) {
         if (const auto* items = std::get_if<HardwareDraw::Items>(&draw.what)) {
             step.reads(items->buffer);
@@ -122,7 +96,9 @@ void add_hardware_pass(graph::Graph& graph, std::string_view name, const QueueBu
     }
     const uvec2 size = graph.desc(attachments.color).size;
     step.run([&buffers, attachments, size, draws = std::move(draws)](const graph::Recorder& pass) {
-        begin_rendering(pass, attachments, size);
+        graph::begin_rendering(
+            pass, std::array{graph::Attachment{attachments.color}},
+            {attachments.depth, attachments.clear_depth ? std::optional(vec4(0)) : std::nullopt});
         for (const HardwareDraw& draw : draws) {
             DrawRecorder{pass, buffers, draw, size}.record();
         }

@@ -1,6 +1,7 @@
 #include "queue/uploads.hpp"
 
 #include "passes/filters.hpp"
+#include "tessera/core/memory.hpp"
 
 #include <utility>
 
@@ -21,10 +22,7 @@ bool make_room(const gpu::Device& device, gpu::Buffer& buffer, const char* name,
 
 void upload_to(graph::Graph& graph, graph::BufferId buffer, std::span<const std::byte> bytes,
                std::uint64_t offset = 0) {
-    const std::span<std::byte> staging = graph.upload(buffer, {offset, bytes.size()});
-    parallel_ranges(bytes.size(), 1U << 19U, [&](std::size_t begin, std::size_t end) {
-        std::memcpy(&staging[begin], &bytes[begin], end - begin);
-    });
+    copy_in_parallel(bytes, graph.upload(buffer, {offset, bytes.size()}));
 }
 
 void add_conversion(graph::Graph& graph, const Store& store, const Texture& texture, graph::ImageId target,

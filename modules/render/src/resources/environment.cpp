@@ -60,7 +60,7 @@ Environment::Environment(const std::shared_ptr<render::Store>& store, const Imag
 
 std::uint64_t Environment::gpu_bytes() const {
     return render::image_bytes(images_.panorama) + render::image_bytes(images_.specular) +
-           render::image_bytes(images_.irradiance);
+           render::image_bytes(images_.irradiance) + images_.table.size();
 }
 
 } // namespace tessera

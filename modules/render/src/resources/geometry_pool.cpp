@@ -1,5 +1,7 @@
 #include "resources/geometry_pool.hpp"
 
+#include "tessera/core/memory.hpp"
+
 #include <fmt/format.h>
 
 #include <utility>
@@ -158,7 +160,7 @@ bool GeometryPool::flush(graph::Graph& graph) {
         if (contents.source) {
             copies.push_back({range_of(*contents.source).offset, range_of(index).offset, bytes(index)});
         } else {
-            std::memcpy(staging.data(), contents.words.data(), bytes(index));
+            copy_in_parallel(std::as_bytes(std::span(contents.words)), staging);
             staging = staging.subspan(bytes(index));
         }
     }

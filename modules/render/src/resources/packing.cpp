@@ -1,6 +1,7 @@
 #include "resources/packing.hpp"
 
 #include "resources/thin_clusters.hpp"
+#include "tessera/core/memory.hpp"
 #include "tessera/core/parallel.hpp"
 
 #include <glm/gtc/packing.hpp>
@@ -113,7 +114,6 @@ struct Part {
 };
 
 Part make_part(const MeshData& mesh, bool with_lods) {
-    validate(mesh);
     return {&mesh, mesh.topology == Topology::triangles ? build_clusters(mesh, with_lods)
                                                         : build_thin_clusters(mesh)};
 }
@@ -122,13 +122,12 @@ Part make_part(const MeshData& mesh, bool with_lods) {
 void write_part(const Part& part, std::size_t cluster_word, std::vector<std::uint32_t>& words) {
     const std::uint32_t format = vertex_format(*part.mesh);
     const std::size_t triangles = words.size();
+    const std::size_t corners = triangles + part.clustered.triangles.size();
+    const std::size_t vertices = corners + part.clustered.vertices.size();
     words.insert(words.end(), part.clustered.triangles.begin(), part.clustered.triangles.end());
-    const std::size_t corners = words.size();
-    for (const std::uint32_t vertex : part.clustered.vertices) {
-        words.push_back(vertex * vertex_words(format));
-    }
-    const std::size_t vertices = words.size();
     words.resize(vertices + vertex_data_words(*part.mesh));
+    std::ranges::transform(part.clustered.vertices, words.data() + corners,
+                           [stride = vertex_words(format)](std::uint32_t vertex) { return vertex * stride; });
     write_vertices(*part.mesh, words.data() + vertices);
 
     for (const Cluster& cluster : part.clustered.clusters) {
@@ -187,7 +186,7 @@ void write_words(std::span<const Part> parts, std::span<const shader::Level> lev
                       part.clustered.triangles.size() + part.clustered.vertices.size() +
                       vertex_data_words(*part.mesh);
     }
-    packed.words.reserve(word_count);
+    packed.words = room_for<std::uint32_t>(word_count);
     packed.words.resize(cluster_word);
     for (std::size_t index = 0; index < levels.size(); ++index) {
         shader::Level level = levels[index];
@@ -202,52 +201,70 @@ void write_words(std::span<const Part> parts, std::span<const shader::Level> lev
     }
 }
 
-void measure(std::span<const Part> parts, PackedGeometry& packed) {
-    for (const Part& part : parts) {
-        packed.bounds.include(compute_bounds(*part.mesh));
+/// Sets the box and the sphere around the vertices.
+void measure_meshes(std::span<const MeshData* const> meshes, PackedGeometry& packed) {
+    for (const MeshData* mesh : meshes) {
+        packed.bounds.include(compute_bounds(*mesh));
     }
     const vec3 center = packed.bounds.empty() ? vec3(0) : vec3(packed.bounds.center());
+    float radius = 0;
+    for (const MeshData* mesh : meshes) {
+        for (const vec3& position : mesh->positions) {
+            radius = std::max(radius, glm::distance(position, center));
+        }
+    }
+    packed.record.bounds = {center, radius * 1.001F};
+}
+
+float lod_radius(std::span<const Part> parts, const vec3& center) {
     const auto reach = [&](const Sphere& sphere) {
         return glm::distance(sphere.center, center) + sphere.radius;
     };
     float radius = 0;
     for (const Part& part : parts) {
-        for (const vec3& position : part.mesh->positions) {
-            radius = std::max(radius, glm::distance(position, center));
-        }
         for (const Cluster& cluster : part.clustered.clusters) {
-            packed.record.lod_radius =
-                std::max({packed.record.lod_radius, reach(cluster.self.bounds),
-                          cluster.parent.error < infinity ? reach(cluster.parent.bounds) : 0});
+            radius = std::max({radius, reach(cluster.self.bounds),
+                               cluster.parent.error < infinity ? reach(cluster.parent.bounds) : 0});
         }
     }
-    packed.record.bounds = {center, radius * 1.001F};
+    return radius;
 }
 
 } // namespace
 
 PackedGeometry pack_geometry(const MeshData& mesh, bool automatic_lods,
                              std::span<const GeometryLevel> levels) {
-    std::vector<Part> parts;
-    parts.push_back(make_part(mesh, automatic_lods && levels.empty()));
+    std::vector<const MeshData*> meshes{&mesh};
     for (const GeometryLevel& level : levels) {
         if (mesh.deforms() || level.mesh.deforms()) {
             throw Error("a geometry with a skin or morph targets cannot have levels of its own");
         }
-        parts.push_back(make_part(level.mesh, false));
+        meshes.push_back(&level.mesh);
     }
-    const std::vector<shader::Level> table =
-        levels.empty() ? levels_by_error(parts[0].clustered) : levels_by_distance(parts, levels);
+    for (const MeshData* each : meshes) {
+        validate(*each);
+    }
 
     PackedGeometry packed{.triangle_count = mesh.triangle_count()};
+    std::vector<Part> parts;
+    const auto split = [&] {
+        for (const MeshData* each : meshes) {
+            parts.push_back(make_part(*each, automatic_lods && levels.empty()));
+        }
+    };
+    const auto measure = [&] {
+        measure_meshes(meshes, packed);
+        packed.record.flags =
+            !levels.empty() ? shader::geometry_by_distance
+                            : (is_solid(mesh, vec3(packed.record.bounds)) ? shader::geometry_is_solid : 0);
+    };
+    call_both(split, measure, mesh.triangle_count() > 100'000);
+
+    const std::vector<shader::Level> table =
+        levels.empty() ? levels_by_error(parts[0].clustered) : levels_by_distance(parts, levels);
     write_words(parts, table, packed);
-    measure(parts, packed);
     packed.record.level_count = static_cast<std::uint32_t>(table.size());
-    if (!levels.empty()) {
-        packed.record.flags = shader::geometry_by_distance;
-    } else if (is_solid(mesh, vec3(packed.record.bounds))) {
-        packed.record.flags = shader::geometry_is_solid;
-    }
+    packed.record.lod_radius = lod_radius(parts, vec3(packed.record.bounds));
 
     const std::size_t vertices = packed.words.size() - vertex_data_words(mesh);
     align(packed.words);

@@ -72,35 +72,26 @@ gpu::SpirV Program::spirv(std::string_view kernel) {
 
 const gpu::Pipeline& Program::pipeline(std::string_view kernel, std::uint32_t options,
                                        std::uint32_t features) {
-    const Key key{kernel, options, features};
-    gpu::Pipeline& pipeline = pipelines_[key];
-    if (pipeline) {
-        return pipeline;
+    gpu::Pipeline& pipeline = pipelines_[{kernel, options, features}];
+    if (!pipeline) {
+        pipeline = start_compiling(kernel, options, features);
     }
-    std::future<gpu::Pipeline>& job = compiling_[key];
-    if (!job.valid()) {
-        job = std::async(deadline_ ? std::launch::async : std::launch::deferred,
-                         recipe(kernel, options, features));
-    }
-    if (deadline_ && job.wait_until(*deadline_) == std::future_status::timeout) {
+    if (deadline_ && !pipeline.is_compiled_by(*deadline_)) {
         throw StillCompiling();
     }
-    pipeline = job.get();
     return pipeline;
 }
 
-std::function<gpu::Pipeline()> Program::recipe(std::string_view kernel, std::uint32_t options,
-                                               std::uint32_t features) {
-    const auto making = [this](const auto& desc) {
-        return [this, desc] { return gpu::Pipeline(device_, desc); };
-    };
+gpu::Pipeline Program::start_compiling(std::string_view kernel, std::uint32_t options,
+                                       std::uint32_t features) {
     const std::string name = fmt::format("{} {:#x} {:#x}", kernel, options, features);
     const std::vector constants{group_size(device_), group_size(device_), options, features};
     if (kernel.ends_with(".frag")) {
         const gpu::SpirV vertex = spirv(std::filesystem::path(kernel).replace_extension("vert").string());
-        return making(gpu::GraphicsPipelineDesc{name, vertex, spirv(kernel), constants});
+        return {device_, gpu::GraphicsPipelineDesc{name, vertex, spirv(kernel), constants},
+                gpu::Compile::in_background};
     }
-    return making(gpu::ComputePipelineDesc{name, spirv(kernel), constants});
+    return {device_, gpu::ComputePipelineDesc{name, spirv(kernel), constants}, gpu::Compile::in_background};
 }
 
 } // namespace tessera::render

@@ -2,7 +2,6 @@
 
 #include "tessera/render/material.hpp"
 
-#include <future>
 #include <map>
 
 namespace tessera::render {
@@ -11,7 +10,7 @@ namespace tessera::render {
 struct StillCompiling : std::exception {};
 
 /// The engine's kernels, with either the built-in material or one of a user's compiled into them.
-/// Pipelines are made when first asked for.
+/// A pipeline starts compiling when it is first asked for, so those of one frame compile side by side.
 class Program {
 public:
     explicit Program(gpu::Device device) : device_(std::move(device)) {}
@@ -22,7 +21,7 @@ public:
     /// it.
     [[nodiscard]] const gpu::Pipeline& pipeline(std::string_view kernel, std::uint32_t options = 0,
                                                 std::uint32_t features = 0);
-    /// While there is one, pipeline() compiles on another thread and throws StillCompiling when time is up.
+    /// While there is one, pipeline() waits for the compiler, and throws StillCompiling when time is up.
     void set_deadline(std::optional<std::chrono::steady_clock::time_point> deadline) { deadline_ = deadline; }
     [[nodiscard]] bool is_built_in() const { return material_glsl_.empty(); }
 
@@ -34,9 +33,8 @@ public:
 private:
     using Key = std::tuple<std::string_view, std::uint32_t, std::uint32_t>;
 
-    /// What makes the pipeline, on any thread.
-    [[nodiscard]] std::function<gpu::Pipeline()> recipe(std::string_view kernel, std::uint32_t options,
-                                                        std::uint32_t features);
+    [[nodiscard]] gpu::Pipeline start_compiling(std::string_view kernel, std::uint32_t options,
+                                                std::uint32_t features);
 
     gpu::Device device_;
     std::string material_glsl_;
@@ -44,7 +42,6 @@ private:
     std::map<std::string, std::vector<std::uint32_t>, std::less<>> compiled_;
     std::map<Key, gpu::Pipeline> pipelines_;
     std::optional<std::chrono::steady_clock::time_point> deadline_;
-    std::map<Key, std::future<gpu::Pipeline>> compiling_; ///< last, because its threads read the code above
 };
 
 /// `option` if `condition` holds, to be or-ed with others.

@@ -14,7 +14,7 @@ static_assert(voxel::chunk_shift == shader::quad_field_bits &&
 static_assert(voxel::sky_light_shift == 0 && voxel::block_light_shift == shader::light_sum_bits &&
               voxel::open_cells_shift == 2 * shader::light_sum_bits);
 
-constexpr float infinity = std::numeric_limits<float>::infinity();
+constexpr float unbounded = std::numeric_limits<float>::infinity();
 /// Covers the rasterisers' growing of quads, in cells.
 constexpr float bounds_margin = 0.25F;
 
@@ -93,7 +93,7 @@ PackedGeometry pack_quads(const voxel::LitQuads& lit, const QuadsDesc& desc) {
     packed.words.resize(first_sample + divide_up<std::size_t>(lit.samples.size(), 2));
     align(packed.words);
     put(packed.words.data(),
-        shader::Level{first_cluster, static_cast<std::uint32_t>(clusters.size()), 0, infinity});
+        shader::Level{first_cluster, static_cast<std::uint32_t>(clusters.size()), 0, unbounded});
     for (std::size_t word = first_cluster; const std::span<const voxel::Quad> quads : clusters) {
         const Bounds box = bounds_of(quads);
         packed.bounds.include(box);
@@ -101,7 +101,7 @@ PackedGeometry pack_quads(const voxel::LitQuads& lit, const QuadsDesc& desc) {
         put(&packed.words[word],
             shader::Cluster{.bounds = sphere_around(box),
                             .cone = {normal_of(quads.front().face), 0},
-                            .parent_error = infinity,
+                            .parent_error = unbounded,
                             .triangles = desc.repeats,
                             .corners = static_cast<std::uint32_t>(first_sample - word),
                             .vertices = static_cast<std::uint32_t>(

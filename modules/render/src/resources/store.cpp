@@ -49,7 +49,7 @@ Store::Store(const gpu::Device& owner, float max_anisotropy)
       uploads(owner),
       built_in(std::make_shared<Program>(owner)),
       geometries(owner) {
-    brdf_table = make_brdf_table(*this);
+    make_brdf_table(*this);
 }
 
 void Store::add_upload(std::uint64_t bytes) {

@@ -53,6 +53,7 @@ struct Store {
     Bins bins;
     std::vector<Posed*> posed; ///< each adds and removes itself
     gpu::Image brdf_table;
+    gpu::Buffer brdf_entries;  ///< on a CPU, a copy of that
     std::uint64_t version = 0; ///< rises with every change that a picture could show
     std::uint64_t pending_bytes = 0;
     gpu::Ticket last_batch = 0;

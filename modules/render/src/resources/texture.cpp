@@ -1,6 +1,10 @@
 #include "passes/filters.hpp"
+#include "resources/halving.hpp"
+#include "tessera/core/memory.hpp"
 
 #include <fmt/format.h>
+
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -32,11 +36,19 @@ void Texture::update(const Image& image) {
                                 name(), size().x, size().y, bytes));
     }
     graph::Graph& graph = store_->uploads;
-    const std::span<std::byte> staging = graph.upload(graph.import(image_));
-    parallel_ranges(bytes, 1U << 20U, [&](std::size_t begin, std::size_t end) {
-        std::memcpy(&staging[begin], &image.bytes[begin], end - begin);
-    });
-    render::add_mip_passes(*store_, graph, image_);
+    const graph::ImageId id = graph.import(image_);
+    copy_in_parallel(image.bytes, graph.upload(id));
+    // A CPU's driver takes five times as long over a mip as this does.
+    const bool halves_here = store_->device.is_cpu() && format_ == PixelFormat::rgba8;
+    const ColorSpace color_space =
+        image_.desc().format == VK_FORMAT_R8G8B8A8_SRGB ? ColorSpace::srgb : ColorSpace::linear;
+    std::span<const std::byte> above = image.bytes;
+    std::uint32_t mip = 1;
+    for (uvec2 from = size(); halves_here && from % 2U == uvec2(0); from /= 2U) {
+        const std::span<std::byte> staging = graph.upload(id, mip++);
+        render::halve(std::exchange(above, staging), from, color_space, staging);
+    }
+    render::add_mip_passes(*store_, graph, image_, mip);
     store_->add_upload(bytes);
     touch();
 }

@@ -1,6 +1,7 @@
 #include "tessera/render/camera.hpp"
 
 #include "tessera/core/error.hpp"
+#include "tessera/core/pose.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -53,10 +54,7 @@ dmat4 Viewpoint::pose() const {
 }
 
 Viewpoint Viewpoint::looking_at(const dvec3& eye, const dvec3& target, const Projection& projection) {
-    if (eye == target) {
-        throw Error("the camera's eye and target are the same point, so it has no direction");
-    }
-    return {eye, look_along(glm::normalize(target - eye)), projection};
+    return {eye, Pose::looking_at(eye, target).rotation, projection};
 }
 
 Viewpoint Viewpoint::framing(const Bounds& bounds, uvec2 size, const Projection& projection,

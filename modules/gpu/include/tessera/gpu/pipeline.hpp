@@ -4,6 +4,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <chrono>
 #include <span>
 
 namespace tessera::gpu {
@@ -45,14 +46,20 @@ struct GraphicsPipelineDesc {
     std::vector<VkVertexInputAttributeDescription> vertex_attributes;
 };
 
-/// A shared handle, like Buffer.
+/// In the background, several pipelines compile at once. The first use of one waits for it, and gets its
+/// errors.
+enum class Compile : std::uint8_t { now, in_background };
+
+/// A shared handle, like Buffer. The description need not outlive the constructor.
 class Pipeline {
 public:
     Pipeline() = default;
-    Pipeline(const Device& device, const ComputePipelineDesc& desc);
-    Pipeline(const Device& device, const GraphicsPipelineDesc& desc);
+    Pipeline(const Device& device, const ComputePipelineDesc& desc, Compile when = Compile::now);
+    Pipeline(const Device& device, const GraphicsPipelineDesc& desc, Compile when = Compile::now);
 
     explicit operator bool() const { return impl_ != nullptr; }
+    /// Waits no longer than that.
+    [[nodiscard]] bool is_compiled_by(std::chrono::steady_clock::time_point deadline) const;
     [[nodiscard]] VkPipeline handle() const;
     [[nodiscard]] VkPipelineBindPoint bind_point() const;
 

@@ -96,8 +96,8 @@ public:
     [[nodiscard]] std::span<std::byte> upload(BufferId buffer, ByteRange range) {
         return upload(buffer, std::span(&range, 1));
     }
-    /// The same for an image's first mip, as rows without padding.
-    [[nodiscard]] std::span<std::byte> upload(ImageId image);
+    /// The same for one of an image's mips, as rows without padding.
+    [[nodiscard]] std::span<std::byte> upload(ImageId image, std::uint32_t mip = 0);
     /// A transient buffer that holds a copy of `items`, or no id if there are none.
     template <std::ranges::contiguous_range Items>
     [[nodiscard]] BufferId upload(std::string_view name, const Items& items) {

@@ -14,7 +14,8 @@ public:
         gpu::Image panorama;
         gpu::Image specular;
         gpu::Image irradiance;
-        float scale = 1; ///< the texels were divided by this to fit their formats
+        gpu::Buffer table; ///< on a CPU, a copy of those two
+        float scale = 1;   ///< the texels were divided by this to fit their formats
     };
 
     [[nodiscard]] const Images& images() const { return images_; }

@@ -1,4 +1,6 @@
-#include "compositor.hpp"
+#include "presenter.hpp"
+
+#include "tessera/graph/rendering.hpp"
 
 #include <imgui.h>
 
@@ -13,7 +15,7 @@ namespace {
 #include "spirv.inc"
 
 constexpr std::uint64_t picture_texture = UINT64_MAX;
-constexpr VkClearColorValue backdrop{.float32 = {0x19 / 255.0F, 0x1C / 255.0F, 0x21 / 255.0F, 1}};
+constexpr vec4 backdrop{0x19 / 255.0F, 0x1C / 255.0F, 0x21 / 255.0F, 1};
 
 std::vector<Vertex> rectangle(const Area& area) {
     std::vector<Vertex> vertices;
@@ -21,24 +23,6 @@ std::vector<Vertex> rectangle(const Area& area) {
         vertices.push_back({vec2(area.offset) + corner * vec2(area.size), corner, IM_COL32_WHITE});
     }
     return vertices;
-}
-
-void begin_rendering(const graph::Recorder& pass, const gpu::Image& target) {
-    const uvec2 size = target.desc().size;
-    const VkRenderingAttachmentInfo color{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                          .imageView = target.view(),
-                                          .imageLayout = graph::color_attachment.layout,
-                                          .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                          .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                          .clearValue = {backdrop}};
-    const VkRenderingInfo rendering{.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                    .renderArea = {.extent = {size.x, size.y}},
-                                    .layerCount = 1,
-                                    .colorAttachmentCount = 1,
-                                    .pColorAttachments = &color};
-    vkCmdBeginRendering(pass.handle(), &rendering);
-    const VkViewport viewport{0, 0, static_cast<float>(size.x), static_cast<float>(size.y), 0, 1};
-    vkCmdSetViewport(pass.handle(), 0, 1, &viewport);
 }
 
 VkRect2D to_scissor(const vec4& clip, uvec2 size) {
@@ -49,7 +33,7 @@ VkRect2D to_scissor(const vec4& clip, uvec2 size) {
 
 } // namespace
 
-bool Compositor::update(const ImDrawData& interface, const Area& area) {
+bool Presenter::update(const ImDrawData& interface, const Area& area) {
     for (ImTextureData* texture : *interface.Textures) {
         update_texture(*texture);
     }
@@ -71,7 +55,7 @@ bool Compositor::update(const ImDrawData& interface, const Area& area) {
     return !same;
 }
 
-void Compositor::update_texture(ImTextureData& texture) {
+void Presenter::update_texture(ImTextureData& texture) {
     const auto id = static_cast<ImTextureID>(texture.UniqueID) + 1;
     if (texture.Status == ImTextureStatus_WantDestroy) {
         textures_.erase(id);
@@ -90,7 +74,7 @@ void Compositor::update_texture(ImTextureData& texture) {
     }
 }
 
-const gpu::Pipeline& Compositor::pipeline_for(VkFormat format) {
+const gpu::Pipeline& Presenter::pipeline_for(VkFormat format) {
     const gpu::GraphicsPipelineDesc desc{.name = "compose",
                                          .vertex_shader = spirv[0].second,
                                          .fragment_shader = spirv[1].second,
@@ -99,7 +83,7 @@ const gpu::Pipeline& Compositor::pipeline_for(VkFormat format) {
     return pipelines_.try_emplace(format, graph_.device(), desc).first->second;
 }
 
-void Compositor::add_draw_pass(graph::ImageId target, const gpu::Image& picture) {
+void Presenter::add_draw_pass(graph::ImageId target, const gpu::Image& picture) {
     textures_[picture_texture] = picture;
     const graph::BufferId vertices = graph_.upload("interface", vertices_);
     const graph::Pass compose = graph_.add_pass("compose", graph::Shaders::graphics).reads(vertices);
@@ -110,7 +94,7 @@ void Compositor::add_draw_pass(graph::ImageId target, const gpu::Image& picture)
     compose.uses(target, graph::color_attachment)
         .run([=, this, pipeline = pipeline_for(graph_.desc(target).format)](const graph::Recorder& pass) {
             const uvec2 size = pass.image(target).desc().size;
-            begin_rendering(pass, pass.image(target));
+            graph::begin_rendering(pass, std::array{graph::Attachment{target, backdrop}});
             std::uint32_t first = 0;
             for (std::size_t index = 0; index < batches_.size(); first += batches_[index++].vertex_count) {
                 if (images[index]) {
@@ -125,7 +109,7 @@ void Compositor::add_draw_pass(graph::ImageId target, const gpu::Image& picture)
         });
 }
 
-bool Compositor::present(gpu::Swapchain& swapchain, const gpu::Image& picture) {
+bool Presenter::present(gpu::Swapchain& swapchain, const gpu::Image& picture) {
     const graph::ImageId target = graph_.acquire(swapchain);
     if (!target) {
         return false;
@@ -136,7 +120,7 @@ bool Compositor::present(gpu::Swapchain& swapchain, const gpu::Image& picture) {
     return !swapchain.is_out_of_date();
 }
 
-Image Compositor::read(uvec2 size, const gpu::Image& picture) {
+Image Presenter::read(uvec2 size, const gpu::Image& picture) {
     const graph::ImageId target = graph_.create_image({"screenshot", size});
     add_draw_pass(target, picture);
     const graph::Readback pixels = graph_.read_back(target);

@@ -20,9 +20,9 @@ struct Area {
 };
 
 /// Lays the scene's picture over a backdrop and the interface over that, blending in display space.
-class Compositor {
+class Presenter {
 public:
-    explicit Compositor(const gpu::Device& device) : graph_(device) {}
+    explicit Presenter(const gpu::Device& device) : graph_(device) {}
 
     /// Takes a frame's interface. Returns whether it, or the picture's place, differs from the last.
     bool update(const ImDrawData& interface, const Area& area);
