@@ -2,23 +2,12 @@
 
 #include "cases.hpp"
 #include "suite/process.hpp"
-#include "tessera/core/file.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace tessera::bench {
 namespace {
-
-std::string write_text(const std::filesystem::path& path, std::string_view text) {
-    write_file(path, std::as_bytes(std::span(text)));
-    return path;
-}
-
-Arguments with(Arguments command, const Arguments& more) {
-    command.insert(command.end(), more.begin(), more.end());
-    return command;
-}
 
 std::size_t count_done(const Finished& run) {
     return std::ranges::count_if(

@@ -1,7 +1,7 @@
 #include "cases.hpp"
 
 #include "suite/process.hpp"
-#include "voxels.hpp"
+#include "tessera/core/file.hpp"
 
 #include <fmt/format.h>
 
@@ -16,19 +16,8 @@ Arguments command_line(const std::filesystem::path& program, Arguments arguments
     return arguments;
 }
 
-Arguments on_device(const Options& options, Arguments arguments) {
-    if (options.on_cpu) {
-        arguments.insert(arguments.end(), {"--device", "cpu"});
-    }
-    return arguments;
-}
-
-Cases voxels() {
-    return {{"Voxels: meshing", {bench_side(ours, time_meshing)}},
-            {"Voxels: view", {bench_side(ours, time_voxel_views)}},
-            {"Voxels: inside a cave", {bench_side(ours, time_voxel_cave)}},
-            {"Voxels: flight", {bench_side(ours, time_voxel_flight)}},
-            {"Voxels: edit", {bench_side(ours, time_voxel_edits)}}};
+Arguments on_device(const Options& options, const Arguments& arguments) {
+    return options.on_cpu ? with(arguments, {"--device", "cpu"}) : arguments;
 }
 
 /// From a file to meshes and decoded images.
@@ -53,7 +42,8 @@ Cases loading() {
 
 Cases all_cases() {
     Cases all;
-    for (const auto group : {workloads, files, sprites, voxels, startup, loading, views, batches, soak}) {
+    for (const auto group : {workloads, crowd, files, sprites, meshing, voxels, commands, startup, loading,
+                             views, batches, soak}) {
         std::ranges::move(group(), std::back_inserter(all));
     }
     return all;
@@ -73,8 +63,40 @@ Side peer_side(std::string who, std::string program, std::function<Arguments(con
         }};
 }
 
-Arguments tessera_command(const Options& options, Arguments arguments) {
-    return command_line(this_program().replace_filename("tessera"), on_device(options, std::move(arguments)));
+Arguments tessera_command(const Options& options, const Arguments& arguments) {
+    return command_line(this_program().replace_filename("tessera"), on_device(options, arguments));
+}
+
+Result time_command(const Arguments& command, const std::filesystem::path& picture,
+                    const std::filesystem::path& kept) {
+    Finished run = run_program(command);
+    double spent = run.milliseconds;
+    do { // the first may have compiled shaders
+        const Finished again = run_program(command);
+        spent += again.milliseconds;
+        run = again.milliseconds < run.milliseconds ? again : run;
+    } while (spent < 700);
+    if (!run.succeeded) {
+        throw Error(command.front() + " failed");
+    }
+    Result result{.milliseconds = run.milliseconds,
+                  .cpu_milliseconds = run.cpu_milliseconds,
+                  .first_frame = run.milliseconds,
+                  .peak_mebibytes = run.peak_mebibytes,
+                  .is_one_shot = true};
+    inspect(result, load_image(picture), kept);
+    std::filesystem::remove(picture);
+    return result;
+}
+
+Arguments with(Arguments command, const Arguments& more) {
+    command.insert(command.end(), more.begin(), more.end());
+    return command;
+}
+
+std::string write_text(const std::filesystem::path& path, std::string_view text) {
+    write_file(path, std::as_bytes(std::span(text)));
+    return path;
 }
 
 std::string point_argument(const dvec3& point) {

@@ -1,9 +1,8 @@
 // Scenes in files, each drawn through the library, the command, the forward baseline and Filament.
 
 #include "cases.hpp"
-#include "forward/forward.hpp"
+#include "forward/model.hpp"
 #include "scenes/scenes.hpp"
-#include "suite/process.hpp"
 
 namespace tessera::bench {
 namespace {
@@ -13,13 +12,14 @@ namespace fs = std::filesystem;
 struct FileScene {
     std::string name;
     std::string file;
-    ModelData (*generate)(const scenes::Folder&);
+    ModelData (*generate)(const scenes::Folder&); ///< none for a sample file
     dvec3 eye{0, 0, 4};
     uvec2 size = picture_size;
     bool suits_filament = true;
 
     [[nodiscard]] fs::path path(const Options& options) const {
-        return (options.scenes.empty() ? options.scratch : options.scenes) / file;
+        return generate == nullptr ? options.asset(file)
+                                   : (options.scenes.empty() ? options.scratch : options.scenes) / file;
     }
 
     void write(const Options& options) const {
@@ -29,10 +29,9 @@ struct FileScene {
         }
     }
 
-    [[nodiscard]] Arguments with_view(Arguments arguments) const {
-        arguments.insert(arguments.end(),
-                         {"--eye", point_argument(eye), "--target", "0,0,0", "--size", size_argument(size)});
-        return arguments;
+    [[nodiscard]] Arguments with_view(const Arguments& arguments) const {
+        return with(arguments,
+                    {"--eye", point_argument(eye), "--target", "0,0,0", "--size", size_argument(size)});
     }
 };
 
@@ -42,36 +41,18 @@ void through_library(Bench& bench, const FileScene& scene) {
     Bench::report("", bench.time_scene(change));
 }
 
-/// From the start of a process until it has written `picture` and gone.
-Result time_whole(const Arguments& command, const fs::path& picture) {
-    Finished run = run_program(command);
-    for (double spent = run.milliseconds; spent < 700;) { // the first may have compiled shaders
-        const Finished again = run_program(command);
-        spent += again.milliseconds;
-        run = again.milliseconds < run.milliseconds ? again : run;
-    }
-    Result result{.milliseconds = run.milliseconds,
-                  .cpu_milliseconds = run.cpu_milliseconds,
-                  .first_frame = run.milliseconds,
-                  .peak_mebibytes = run.peak_mebibytes,
-                  .is_one_shot = true,
-                  .variant = "command"};
-    inspect(result, load_image(picture));
-    fs::remove(picture);
-    result.cells.clear(); // the command brings a sun of its own
-    return result;
-}
-
 /// Beside the baseline, as a program that does the same job.
 void through_command(const Options& options, const FileScene& scene) {
     const fs::path picture = options.scratch / "picture.png";
-    const Arguments own =
-        scene.with_view({"render", scene.path(options), "-o", picture, "--samples", "1", "--no-shadows"});
-    print_result(time_whole(tessera_command(options, own), picture));
+    const Arguments own = tessera_command(
+        options,
+        scene.with_view({"render", scene.path(options), "-o", picture, "--samples", "1", "--no-shadows"}));
+    Result result = time_command(own, picture, options.picture_file());
+    result.cells.clear(); // the command brings a sun of its own
+    Bench::report("command", result);
 
-    Arguments baseline = side_command(options, scene.name, "forward");
-    baseline.insert(baseline.end(), {"--first-picture", picture});
-    Result other = time_whole(baseline, picture);
+    Result other = time_command(
+        with(side_command(options, scene.name, "forward"), {"--first-picture", picture}), picture, {});
     other.who = "forward";
     print_result(other);
 }
@@ -112,7 +93,9 @@ Cases files() {
         FileScene{"1,000 spheres at 3840x2160", "spheres.glb", scenes::spheres, outside, {3840, 2160}},
         FileScene{"Scan of 10M triangles, glb", "scan.glb", scenes::scan, {0, 1, 3}},
         FileScene{"Scan of 10M triangles, OBJ", "scan.obj", scenes::scan, {0, 1, 3}, picture_size, false},
-        FileScene{"500 textures of 1024x1024", "gallery.glb", scenes::gallery, {6, 0, 22}}};
+        FileScene{"500 textures of 1024x1024", "gallery.glb", scenes::gallery, {6, 0, 22}},
+        FileScene{
+            "A house of 92,855 voxels", "vox/scene_house.vox", nullptr, {80, 80, 110}, picture_size, false}};
     Cases cases;
     std::ranges::transform(all, std::back_inserter(cases), make_case);
     return cases;

@@ -40,14 +40,14 @@ Result Bench::time_drawing(RasterMode& raster, const FrameFunction& frame) {
                 frame(left);
             };
         };
-        const std::vector<Result> modes = time_in_turns(std::array{
-            in_mode(RasterMode::hardware), in_mode(RasterMode::compute), in_mode(RasterMode::automatic)});
+        const std::vector<Result> modes =
+            time_in_turns(std::array{in_mode(RasterMode::hardware), in_mode(RasterMode::mixed),
+                                     in_mode(RasterMode::compute), in_mode(RasterMode::automatic)});
         result.automatic_over_forced =
-            modes[2].milliseconds / std::min(modes[0].milliseconds, modes[1].milliseconds);
-        if (options_.passes) {
-            fmt::print("    hardware {:.3f}, compute {:.3f}, auto {:.3f}\n", modes[0].milliseconds,
-                       modes[1].milliseconds, modes[2].milliseconds);
-        }
+            modes[3].milliseconds /
+            std::min({modes[0].milliseconds, modes[1].milliseconds, modes[2].milliseconds});
+        fmt::print("    hardware {:.3f}, mixed {:.3f}, compute {:.3f}, auto {:.3f}\n", modes[0].milliseconds,
+                   modes[1].milliseconds, modes[2].milliseconds, modes[3].milliseconds);
     }
     return result;
 }
@@ -75,7 +75,7 @@ Result Bench::time_scene(const FrameFunction& change) {
     return result;
 }
 
-Result Bench::time_overlapped(const FrameFunction& frame) {
+Result Bench::time_overlapped(const FrameFunction& frame, const std::function<Image()>& read) {
     const int run = on_cpu() ? 2 : 16;
     Result result = time_frames([&](int left) {
         for (int step = run - 1; step >= 0; --step) {
@@ -85,7 +85,7 @@ Result Bench::time_overlapped(const FrameFunction& frame) {
     });
     result.milliseconds /= run;
     result.cpu_milliseconds /= run;
-    inspect(result, renderer.read(target), options_.picture_file());
+    inspect(result, read ? read() : renderer.read(target), options_.picture_file());
     return result;
 }
 

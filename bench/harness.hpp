@@ -25,14 +25,13 @@ public:
     /// reused.
     FrameFunction set_stage(const dvec3& eye, const dvec3& center = dvec3(0), bool shadows = false);
 
-    /// The median time of `frame(n)`.
-    [[nodiscard]] static double time(const FrameFunction& frame) { return time_frames(frame).milliseconds; }
     /// Times `frame(n)`, which draws to the target in the mode that `raster` holds.
     [[nodiscard]] Result time_drawing(RasterMode& raster, const FrameFunction& frame);
     /// Times Scene::draw(), which waits for the GPU, with `change(n)` before each frame.
     [[nodiscard]] Result time_scene(const FrameFunction& change = {});
-    /// The time of `frame(n)`, which submits without waiting, so that frames overlap.
-    [[nodiscard]] Result time_overlapped(const FrameFunction& frame);
+    /// The time of `frame(n)`, which submits without waiting, so that frames overlap. `read` gives the
+    /// picture, if that is not in the target.
+    [[nodiscard]] Result time_overlapped(const FrameFunction& frame, const std::function<Image()>& read = {});
     [[nodiscard]] Result result_of(double milliseconds, const Image& picture) const;
 
     static void report(const std::string& variant, Result result, const std::string& note = {});

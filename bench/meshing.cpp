@@ -1,4 +1,6 @@
-#include "voxels.hpp"
+// The greedy mesher on one core, beside one that makes a quad for each face.
+
+#include "cases.hpp"
 
 #include "support/plain_mesher.hpp"
 
@@ -19,12 +21,12 @@ struct Sample {
 
 /// The fastest of several passes over all the items, as other processes only ever add time.
 template <typename Items, typename Work>
-double microseconds_each(const Items& items, const Work& work) {
+double milliseconds_each(const Items& items, const Work& work) {
     double best = std::numeric_limits<double>::infinity();
     for (int pass = 0; pass < 9; ++pass) {
         best = std::min(best, milliseconds_of([&] { std::ranges::for_each(items, work); }));
     }
-    return 1000 * best / static_cast<double>(items.size());
+    return best / static_cast<double>(items.size());
 }
 
 /// Only chunks that hold a surface count.
@@ -44,32 +46,41 @@ std::vector<Sample> cut_samples(const Box& chunks, std::span<const std::uint8_t>
     return samples;
 }
 
+/// For one chunk. Its coverage is the faces that the quads span, over all of a chunk's.
+Result time_mesher(const std::vector<Sample>& samples, const auto& mesher) {
+    std::vector<Quad> quads;
+    for (const Sample& sample : samples) {
+        mesher(sample, quads);
+    }
+    Result result{.note = fmt::format("{} quads to a chunk", quads.size() / samples.size())};
+    for (const Quad& quad : quads) {
+        result.coverage +=
+            quad.width * quad.height / (6 * chunk_voxels * static_cast<double>(samples.size()));
+    }
+    result.milliseconds = result.cpu_milliseconds = milliseconds_each(samples, [&](const Sample& sample) {
+        quads.clear();
+        mesher(sample, quads);
+    });
+    return result;
+}
+
 void time_meshers(const char* name, const std::vector<Sample>& samples,
                   std::span<const std::uint8_t> is_opaque) {
-    std::vector<Quad> quads;
-    std::size_t quad_count = 0;
-    const auto time = [&](const auto& mesher) {
-        return microseconds_each(samples, [&](const Sample& sample) {
-            quads.clear();
-            mesher(sample);
-        });
-    };
-    for (const Sample& sample : samples) {
-        quads.clear();
+    const Result from_masks = time_mesher(samples, [&](const Sample& sample, std::vector<Quad>& quads) {
         append_greedy_quads(sample.blocks, sample.occupancy, quads);
-        quad_count += quads.size();
-    }
-    const double from_masks =
-        time([&](const Sample& sample) { append_greedy_quads(sample.blocks, sample.occupancy, quads); });
-    const double from_ids = time([&](const Sample& sample) {
+    });
+    const Result from_ids = time_mesher(samples, [&](const Sample& sample, std::vector<Quad>& quads) {
         append_greedy_quads(sample.blocks, find_occupancy(sample.blocks, is_opaque), quads);
     });
-    const double plain =
-        time([&](const Sample& sample) { test::append_plain_quads(sample.blocks, is_opaque, quads); });
-    fmt::print("meshing, {:<13} {:3} chunks of {:5} quads: from masks {:.2f} us ({:.2f} G voxels/s), from "
-               "ids {:.2f} us ({:.2f} G), {:.1f}x the plain mesher\n",
-               name, samples.size(), quad_count / samples.size(), from_masks,
-               chunk_voxels / from_masks / 1000, from_ids, chunk_voxels / from_ids / 1000, plain / from_ids);
+    Result plain = time_mesher(samples, [&](const Sample& sample, std::vector<Quad>& quads) {
+        test::append_plain_quads(sample.blocks, is_opaque, quads);
+    });
+    plain.who = "plain mesher";
+    Bench::report(name, plain);
+    Bench::report(name, from_ids,
+                  fmt::format("{}; {:.2f} billion voxels a second, or {:.2f} from masks", from_ids.note,
+                              chunk_voxels / from_ids.milliseconds / 1e6,
+                              chunk_voxels / from_masks.milliseconds / 1e6));
 }
 
 /// All that a worker does for the landscape's columns.
@@ -81,19 +92,19 @@ void time_columns(const World& world) {
         std::ranges::for_each(keys,
                               [&](const ColumnKey& key) { columns.push_back(world.neighborhood(key)); });
     });
-    const double meshing = microseconds_each(columns, [&](const Neighborhood& column) {
+    const double meshing = milliseconds_each(columns, [&](const Neighborhood& column) {
         for (int index = 0; index < ColumnKey{}.chunk_count(); ++index) {
             std::ignore = mesh_chunk(column, index, world.blocks());
         }
     });
     fmt::print("meshing, a column of the landscape: {:.0f} us to generate, {:.0f} us to mesh and light\n",
-               1000 * generating / (14 * 14), meshing);
+               1000 * generating / (14 * 14), 1000 * meshing);
 }
 
-} // namespace
-
-void time_meshing(Bench& /*bench*/) {
-    const World world(landscape().world);
+void time_meshing(const Options& /*options*/) {
+    WorldDesc landscape;
+    landscape.generator = make_landscape(landscape.blocks);
+    const World world(std::move(landscape));
     const std::vector<std::uint8_t> is_opaque = world.blocks().opaque_flags();
     // Three kinds of block, and slopes that give as many quads for its area as binary-greedy-meshing's
     // sample.
@@ -110,6 +121,12 @@ void time_meshing(Bench& /*bench*/) {
     time_meshers("caves", cut_samples({{-3, -2, -3}, {3, 0, 3}}, is_opaque, generated), is_opaque);
     time_meshers("checkerboard", cut_samples({ivec3(0), ivec3(2)}, is_opaque, checkers), is_opaque);
     time_columns(world);
+}
+
+} // namespace
+
+Cases meshing() {
+    return {{"Voxels: meshing", {{ours, time_meshing}}}};
 }
 
 } // namespace tessera::bench

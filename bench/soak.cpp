@@ -7,7 +7,7 @@
 namespace tessera::bench {
 namespace {
 
-constexpr CaptureDesc desc{.size = {128, 128}, .depth = true, .ids = true};
+constexpr CaptureDesc soak_desc{.size = {128, 128}, .depth = true, .ids = true};
 
 std::vector<std::byte> bytes_of(const Capture& capture) {
     std::vector<std::byte> bytes;
@@ -52,7 +52,7 @@ void many_renders(Bench& bench) {
         const std::array view{
             Viewpoint::looking_at({3 * std::sin(angle), 0.5, 3 * std::cos(angle)}, dvec3(0))};
         // Reused entities trade their numbers, so the ids differ from one placing to the next.
-        return bench.scene.capture(view, {desc.size, desc.color, true}).front();
+        return bench.scene.capture(view, {soak_desc.size, soak_desc.color, true}).front();
     });
 }
 
@@ -61,7 +61,7 @@ void many_renderers(Bench& bench) {
         Renderer renderer({{.force_cpu = bench.on_cpu()}});
         Scene scene(renderer);
         scene.create({}, MeshRenderer{renderer.resources().create_geometry({.mesh = shapes::torus()})});
-        return scene.capture(std::array{Viewpoint::looking_at({0, 1, 2}, dvec3(0))}, desc).front();
+        return scene.capture(std::array{Viewpoint::looking_at({0, 1, 2}, dvec3(0))}, soak_desc).front();
     });
 }
 

@@ -1,6 +1,8 @@
 // Many 256x256 views with colour, depth and ids, into memory.
 
 #include "cases.hpp"
+#include "forward/model.hpp"
+#include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
 
@@ -10,136 +12,175 @@
 namespace tessera::bench {
 namespace {
 
-constexpr CaptureDesc desc{.size = {256, 256}, .depth = true, .ids = true};
+using scenes::scattered;
 
-/// Evenly spread in [0, 1), and unrelated from one `index` to the next.
-dvec3 scattered(std::size_t index) {
-    return glm::fract(static_cast<double>(index + 1) * dvec3(0.8191725134, 0.6710436067, 0.5497004779));
-}
+constexpr CaptureDesc view_desc{.size = {256, 256}, .depth = true, .ids = true};
+constexpr std::size_t plane_bytes = std::size_t{view_desc.size.x} * view_desc.size.y * 4;
+
+using Planes = std::array<std::span<const std::byte>, 3>;
+/// The results of a call. Waits for the view that it is asked for.
+using Arrivals = std::function<Planes(std::size_t view)>;
+using Path = Viewpoint (*)(std::size_t index);
+
+struct Run {
+    std::string name;
+    std::size_t views_in_a_call = 512;
+    bool copies = false; ///< into arrays of the program's own
+    bool turns = false;  ///< the model, before each call
+};
+
+/// Draws views of the model, which is first turned if there is a rotation.
+using Call = std::function<Arrivals(std::span<const Viewpoint>, std::optional<quat>)>;
 
 dvec3 heading(double turns, double rise) {
     return {std::sin(2 * std::numbers::pi * turns), rise, std::cos(2 * std::numbers::pi * turns)};
 }
 
-struct Run {
-    std::string name;
-    RenderSettings settings;
-    std::size_t views_in_a_call = 512;
-    bool copies = false;          ///< into arrays of the program's own
-    std::function<void()> change; ///< before each call
-};
+Viewpoint around_helmet(std::size_t index) {
+    return Viewpoint::looking_at(3.05 * glm::normalize(heading(scattered(index).x, scattered(index).y - 0.3)),
+                                 dvec3(0));
+}
+
+Viewpoint inside_hall(std::size_t index) {
+    const dvec3 place = scattered(index);
+    const dvec3 eye(1 + 22 * place.x, 1.6, 1 + 22 * place.y);
+    return Viewpoint::looking_at(eye, eye + heading(place.z, -0.2), {.fov_degrees = 90});
+}
+
+/// Of one view. The coverage is 0 unless the colour, the depth and the ids agree on it.
+void inspect_view(Result& result, const Planes& planes, const std::filesystem::path& file) {
+    inspect(result, {view_desc.size, PixelFormat::rgba8, {planes[0].begin(), planes[0].end()}}, file);
+    for (const std::span<const std::byte> plane : std::span(planes).subspan(1)) {
+        const std::span words(reinterpret_cast<const std::uint32_t*>(plane.data()), plane.size() / 4);
+        const double blank =
+            static_cast<double>(std::ranges::count(words, 0U)) / static_cast<double>(words.size());
+        result.coverage = std::abs(1 - blank - result.coverage) < 0.01 ? result.coverage : 0;
+    }
+}
 
 /// Each call's results are waited for after the next call, as a program that feeds a trainer would.
-void time_views(Bench& bench, const Run& run, const std::function<Viewpoint(std::size_t)>& viewpoint) {
-    const std::size_t count = bench.on_cpu() ? 8 : run.views_in_a_call;
-    const std::size_t plane = std::size_t{desc.size.x} * desc.size.y * 4;
-    std::vector<std::byte> own(run.copies ? count * 3 * plane : 0);
+Result time_views(const Bench& bench, const Run& run, Path path, const Call& call) {
+    const std::size_t count = std::min<std::size_t>(run.views_in_a_call, bench.on_cpu() ? 8 : SIZE_MAX);
+    std::vector<std::byte> own(run.copies ? count * 3 * plane_bytes : 0);
     std::vector<Viewpoint> viewpoints(count);
-    std::vector<Capture> arrived;
-    std::size_t next = 0;
-    bench.scene.settings = run.settings;
-    Result result = time_frames([&](int) {
-        std::ranges::generate(viewpoints, [&] { return viewpoint(next++); });
-        if (run.change) {
-            run.change();
-        }
-        std::vector<Capture> drawn = bench.scene.capture(viewpoints, desc);
-        parallel_ranges(arrived.size(), run.copies ? 1 : count, [&](std::size_t begin, std::size_t end) {
+    Arrivals arrived;
+    Result result = time_frames([&](int left) {
+        std::ranges::generate(viewpoints, [&, next = left * count]() mutable { return path(next++); });
+        const quat turn(vec3(0, 0.1F * static_cast<float>(left), 0));
+        Arrivals drawn = call(viewpoints, run.turns ? std::optional(turn) : std::nullopt);
+        parallel_ranges(arrived ? count : 0, run.copies ? 1 : count, [&](std::size_t begin, std::size_t end) {
             for (std::size_t index = begin; index < end; ++index) {
-                const Capture& view = arrived[index];
-                const std::array planes{view.color(), std::as_bytes(view.depth()), std::as_bytes(view.ids())};
+                const Planes planes = arrived(index);
                 for (std::size_t which = 0; which < planes.size() && run.copies; ++which) {
-                    std::memcpy(&own[(3 * index + which) * plane], planes[which].data(), plane);
+                    std::memcpy(&own[(3 * index + which) * plane_bytes], planes[which].data(), plane_bytes);
                 }
             }
         });
         arrived = std::move(drawn);
     });
-    const double milliseconds = result.milliseconds /= static_cast<double>(count);
+    result.milliseconds /= static_cast<double>(count);
     result.cpu_milliseconds /= static_cast<double>(count);
-    inspect(result, arrived.back().image(), bench.options().picture_file());
-    Bench::report(run.name, result, fmt::format("{:.0f} views a second", 1000 / milliseconds));
+    result.note = fmt::format("{:.0f} views a second", 1000 / result.milliseconds);
+    inspect_view(result, arrived(count - 1), bench.options().picture_file(run.name));
+    return result;
+}
 
-    if (bench.options().passes) {
-        Frame frame = bench.scene.frame(desc.size);
-        frame.views.clear();
-        for (const Viewpoint& each : viewpoints) {
-            frame.views.push_back({each});
+void print_view_passes(Bench& bench, const Run& run, Path path, double milliseconds) {
+    Frame frame = bench.scene.frame(view_desc.size);
+    frame.views.clear();
+    for (std::size_t index = 0; index < run.views_in_a_call; ++index) {
+        frame.views.push_back({path(index)});
+    }
+    FrameStats stats;
+    std::ignore = bench.renderer.capture(frame, view_desc, &stats);
+    print_passes(stats.passes, milliseconds * static_cast<double>(run.views_in_a_call));
+}
+
+/// The first run is also timed with shadows, and as stills if they are wanted.
+void own_views(Bench& bench, const Ref<Model>& model, Path path, std::span<const Run> runs, bool stills) {
+    const Entity root = bench.scene.add(model);
+    const auto call = [&](std::span<const Viewpoint> viewpoints, std::optional<quat> turn) -> Arrivals {
+        if (turn) {
+            bench.scene.transform(root).set_rotation(*turn);
         }
-        FrameStats stats;
-        std::ignore = bench.renderer.capture(frame, desc, &stats);
-        print_passes(stats.passes, milliseconds * static_cast<double>(count));
+        return [views = bench.scene.capture(viewpoints, view_desc)](std::size_t view) {
+            return Planes{views[view].color(), std::as_bytes(views[view].depth()),
+                          std::as_bytes(views[view].ids())};
+        };
+    };
+    const auto time = [&](const Run& run, const RenderSettings& settings) {
+        bench.scene.settings = settings;
+        Result result = time_views(bench, run, path, call);
+        if (bench.options().passes) {
+            print_view_passes(bench, run, path, result.milliseconds);
+        }
+        return result;
+    };
+    for (const Run& run : runs) {
+        const Result result = time(run, {.samples = 1, .shadows = false});
+        Bench::report(run.name, result, result.note);
+    }
+    const Run shadowed{runs[0].name + ", shadows", runs[0].views_in_a_call};
+    const Result result = time(shadowed, {.samples = 1});
+    report_beyond_forward(shadowed.name, result, result.note);
+    if (stills) {
+        const Result still = time({"stills", 256}, {});
+        report_beyond_forward("stills", still, still.note);
     }
 }
 
-/// Sixteen rooms, 6 metres a side and open to the sky, with 350 different objects of 20,000 triangles.
-void build_hall(Bench& bench) {
-    Resources& resources = bench.resources;
-    const auto box = [&](const dvec3& center, const vec3& size, const Ref<MaterialInstance>& material) {
-        bench.scene.create({center}, MeshRenderer{resources.create_geometry(
-                                         {.mesh = shapes::cube(size), .material = material})});
+/// A call is one submission, and up to 64 views share a render pass and its three read-backs.
+void forward_views(Bench& bench, ModelData data, Path path, std::span<const Run> runs) {
+    constexpr std::size_t in_a_stack = max_image_side / view_desc.size.y;
+    const mat4 at_rest = node_transforms(data.nodes).back();
+    Forward forward(bench);
+    ForwardModel model(forward, std::move(data));
+    const auto call = [&](std::span<const Viewpoint> viewpoints, std::optional<quat> turn) -> Arrivals {
+        if (turn) {
+            model.pose(1)[0] = glm::mat4x3(glm::mat4_cast(*turn) * at_rest);
+        }
+        std::vector<Forward::Stack> stacks;
+        for (std::size_t first = 0; first < viewpoints.size(); first += in_a_stack) {
+            const auto part = viewpoints.subspan(first, std::min(in_a_stack, viewpoints.size() - first));
+            stacks.push_back(forward.add_capture(model, part, view_desc.size));
+        }
+        forward.graph.submit();
+        return [stacks = std::move(stacks)](std::size_t view) {
+            Planes planes;
+            std::ranges::transform(
+                stacks[view / in_a_stack], planes.begin(), [&](const graph::Readback& plane) {
+                    return plane.bytes().subspan(view % in_a_stack * plane_bytes, plane_bytes);
+                });
+            return planes;
+        };
     };
-    box({12, -0.1, 12}, {24, 0.2F, 24},
-        resources.create_pbr({.base_color = {0.45F, 0.3F, 0.2F, 1}, .roughness = 0.6F}));
-    const Ref<MaterialInstance> plaster =
-        resources.create_pbr({.base_color = {0.8F, 0.78F, 0.7F, 1}, .roughness = 0.9F});
-    for (int line = 0; line <= 4; ++line) {
-        const float length = line % 4 == 0 ? 6 : 4.5F; // inner walls leave a doorway
-        for (int room = 0; room < 4; ++room) {
-            box({6 * line, 1.25, 6 * room + 3}, {0.15F, 2.5F, length}, plaster);
-            box({6 * room + 3, 1.25, 6 * line}, {length, 2.5F, 0.15F}, plaster);
-        }
-    }
-    for (std::size_t index = 0; index < 350; ++index) {
-        MeshData mesh = shapes::sphere({.radius = 0.35F, .segments = 100, .rings = 101});
-        const vec3 waves = 8.0 + 25.0 * scattered(index + 1000);
-        for (vec3& position : mesh.positions) {
-            const vec3 ripple = glm::sin(position * waves);
-            position *= 1 + 0.25F * ripple.x * ripple.y * ripple.z;
-        }
-        mesh.tangents.clear();
-        generate_normals(mesh);
-        const Ref<MaterialInstance> material =
-            resources.create_pbr({.base_color = vec4(scattered(3 * index), 1), .roughness = 0.4F});
-        bench.scene.create(
-            {scattered(index) * dvec3(23, 0.6, 23) + dvec3(0.5, 0.3, 0.5)},
-            MeshRenderer{resources.create_geometry({.mesh = std::move(mesh), .material = material})});
+    for (const Run& run : runs) {
+        Bench::report(run.name, time_views(bench, run, path, call));
     }
 }
 
-void helmet_views(Bench& bench) {
-    const Entity helmet = bench.scene.add(bench.resources.load_model(bench.options().helmet()));
-    const auto around = [](std::size_t index) {
-        return Viewpoint::looking_at(
-            3.05 * glm::normalize(heading(scattered(index).x, scattered(index).y - 0.3)), dvec3(0));
+Case views_case(const std::string& name, ModelData (*load)(const Bench&), Path path,
+                const std::vector<Run>& runs, bool stills) {
+    const auto own = [=](Bench& bench) {
+        own_views(bench, bench.resources.create_model(load(bench)), path, runs, stills);
     };
-    float angle = 0;
-    const auto turn = [&] { bench.scene.transform(helmet).set_rotation(quat(vec3(0, angle += 0.1F, 0))); };
-    for (const Run& run :
-         {Run{"1 sample", {.samples = 1}}, Run{"1 sample, copied out", {.samples = 1}, 512, true},
-          Run{"1 sample, moved every 32", {.samples = 1}, 32, false, turn},
-          Run{"1 sample, one at a time", {.samples = 1}, 1}, Run{"8 samples, occlusion", {}, 256}}) {
-        time_views(bench, run, around);
-    }
-}
-
-void hall_views(Bench& bench) {
-    bench.need_gpu();
-    build_hall(bench);
-    const auto inside = [](std::size_t index) {
-        const dvec3 place = scattered(index);
-        const dvec3 eye(1 + 22 * place.x, 1.6, 1 + 22 * place.y);
-        return Viewpoint::looking_at(eye, eye + heading(place.z, -0.2), {.fov_degrees = 90});
-    };
-    time_views(bench, {"1 sample, no shadows", {.samples = 1, .shadows = false}, 256}, inside);
-    time_views(bench, {"1 sample", {.samples = 1}, 128}, inside);
+    const auto forward = [=](Bench& bench) { forward_views(bench, load(bench), path, runs); };
+    return {
+        name, {bench_side(ours, own), bench_side("forward", forward)}, false, tolerance_for(view_desc.size)};
 }
 
 } // namespace
 
 Cases views() {
-    return {{"Views of DamagedHelmet", {bench_side(ours, helmet_views)}},
-            {"Views of 7 million triangles", {bench_side(ours, hall_views)}}};
+    const auto helmet = [](const Bench& bench) { return load_model(bench.options().helmet()); };
+    const auto hall = [](const Bench&) { return scenes::hall(); };
+    return {views_case("Views of DamagedHelmet", helmet, around_helmet,
+                       {{"batched"},
+                        {"copied out", 512, true},
+                        {"moved every 32", 32, false, true},
+                        {"one at a time", 1}},
+                       true),
+            views_case("Views of 7 million triangles", hall, inside_hall, {{"batched", 128}}, false)};
 }
 
 } // namespace tessera::bench

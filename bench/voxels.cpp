@@ -1,4 +1,8 @@
-#include "voxels.hpp"
+// The built-in landscape. Both sides stream, mesh and light it with the engine's terrain, and differ in how
+// they draw its quads.
+
+#include "cases.hpp"
+#include "forward/terrain.hpp"
 
 #include <fmt/format.h>
 
@@ -6,6 +10,8 @@
 
 namespace tessera::bench {
 namespace {
+
+constexpr RenderSettings sandbox_settings{.anti_aliasing = AntiAliasing::fxaa, .shadow_distance = 729};
 
 /// Above the trees, and looking at the horizon.
 Pose flight_pose(double travelled) {
@@ -21,13 +27,14 @@ void move_sun(Bench& bench, int left) {
 class Scenery {
 public:
     Scenery(Bench& bench, double distance) : bench_(bench) {
-        TerrainDesc desc = landscape();
+        TerrainDesc desc;
+        desc.world.generator = voxel::make_landscape(desc.world.blocks);
         desc.settings = {.distance = distance, .detail_distance = bench.on_cpu() ? 64.0 : 384.0};
         terrain = &Terrain::add(bench.scene, bench.resources, std::move(desc));
         camera = bench.scene.create(flight_pose(0), Camera{{.fov_degrees = 70}});
         bench.scene.lighting = bench.resources.studio_lighting();
         bench.scene.lighting.fog.end = static_cast<float>(distance);
-        bench.scene.settings = {.anti_aliasing = AntiAliasing::fxaa, .shadow_distance = 729};
+        bench.scene.settings = sandbox_settings;
     }
     ~Scenery() {
         bench_.scene.destroy(terrain->entity());
@@ -41,6 +48,26 @@ public:
                            static_cast<double>(bench_.renderer.device().allocated_bytes()) / (1U << 20U));
     }
 
+    /// Times frames with `change(n)` before each: the baseline's, or Tessera's with shadows and without.
+    void report(
+        const std::string& variant, const FrameFunction& change,
+        const std::function<std::string()>& note = [] { return ""; }) const {
+        if (bench_.options().who != ours) {
+            Forward forward(bench_);
+            ForwardTerrain quads(forward);
+            forward.report(variant, [&](int left) {
+                change(left);
+                quads.draw();
+            });
+            return;
+        }
+        const Result full = bench_.time_scene(change);
+        report_beyond_forward(variant + (variant.empty() ? "" : ", ") + "shadows and FXAA", full, note());
+        bench_.scene.settings = {.shadows = false};
+        Bench::report(variant, bench_.time_scene(change));
+        bench_.scene.settings = sandbox_settings;
+    }
+
     Terrain* terrain;
     Entity camera;
 
@@ -48,26 +75,16 @@ private:
     Bench& bench_;
 };
 
-} // namespace
-
-TerrainDesc landscape() {
-    TerrainDesc desc;
-    desc.world.generator = voxel::make_landscape(desc.world.blocks);
-    return desc;
-}
-
 void time_voxel_views(Bench& bench) {
     for (const double distance : {1024, 4096}) {
         const Scenery scenery(bench, distance);
         const double loading = milliseconds_of([&] { std::ignore = bench.scene.frame(picture_size); });
-        const double first_frame = milliseconds_of([&] { bench.scene.draw(bench.target); });
-        const Result result = bench.time_scene([&](int left) { move_sun(bench, left); });
-        const TerrainStats stats = scenery.terrain->stats();
-        Bench::report(fmt::format("{} blocks", distance), result,
-                      fmt::format("loaded in {:.0f} ms, first frame {:.0f} ms, {} columns, {} quads in {} "
-                                  "MiB, MiB resident+device {}",
-                                  loading, first_frame, stats.columns, stats.quads, stats.gpu_bytes >> 20U,
-                                  scenery.memory()));
+        const auto note = [&] {
+            const TerrainStats stats = scenery.terrain->stats();
+            return fmt::format("loaded in {:.0f} ms, {} columns, {} quads in {} MiB, MiB resident+device {}",
+                               loading, stats.columns, stats.quads, stats.gpu_bytes >> 20U, scenery.memory());
+        };
+        scenery.report(fmt::format("{} blocks", distance), [&](int left) { move_sun(bench, left); }, note);
     }
 }
 
@@ -90,7 +107,7 @@ void time_voxel_cave(Bench& bench) {
     bench.scene.transform(scenery.camera).set_pose(Pose::looking_at(eye, eye + dvec3(0, 0, 1)));
     bench.scene.create({eye + dvec3(0, 0, 0.3)},
                        Light{.type = LightType::point, .intensity = 40, .range = 48});
-    Bench::report("", bench.time_scene([&](int left) { move_sun(bench, left); }));
+    scenery.report("", [&](int left) { move_sun(bench, left); });
 }
 
 void time_voxel_flight(Bench& bench) {
@@ -132,21 +149,38 @@ void time_voxel_edits(Bench& bench) {
     const Scenery scenery(bench, bench.on_cpu() ? 384 : 1024);
     voxel::World& world = scenery.terrain->world();
     bench.scene.transform(scenery.camera).set_pose(Pose::looking_at({60, 60, 60}, {0, 20, 0}));
-    bench.scene.draw(bench.target);
-    const std::array blocks{world.blocks().id("bricks"), world.blocks().id("planks")};
+    bench.scene.finish_streaming();
+    const std::array blocks{world.blocks().id("bricks"), world.blocks().id("planks"),
+                            world.blocks().id("cobbles")};
     for (const int side : {1, 47}) {
         int edits = 0;
-        const auto edit = [&] {
+        const auto edit = [&](int left) {
+            const std::size_t which = left == 0 ? 2 : ++edits % 2; // every side ends on one picture
             world.fill({ivec3(-side / 2, 0, -side / 2), ivec3(side / 2 + 1, side, side / 2 + 1)},
-                       blocks[++edits % 2]);
+                       blocks[which]);
         };
-        const double on_cpu = Bench::time([&](int) {
-            edit();
-            std::ignore = bench.scene.frame(picture_size);
+        scenery.report(side == 1 ? "1 block" : "103,823 blocks", edit, [&] {
+            const Result alone = time_frames([&](int left) {
+                edit(left);
+                bench.scene.finish_streaming();
+            });
+            return fmt::format("of which {:.2f} ms to edit, mesh and light, as on both sides",
+                               alone.milliseconds);
         });
-        Bench::report(side == 1 ? "1 block" : "103,823 blocks", bench.time_scene([&](int) { edit(); }),
-                      fmt::format("of which {:.2f} ms to edit, mesh and light", on_cpu));
     }
+}
+
+Case beside_forward(const std::string& name, void (*run)(Bench&)) {
+    return {name, {bench_side(ours, run), bench_side("forward", run)}};
+}
+
+} // namespace
+
+Cases voxels() {
+    return {beside_forward("Voxels: view", time_voxel_views),
+            beside_forward("Voxels: inside a cave", time_voxel_cave),
+            beside_forward("Voxels: edit", time_voxel_edits),
+            {"Voxels: flight", {bench_side(ours, time_voxel_flight)}}};
 }
 
 } // namespace tessera::bench

@@ -1,7 +1,7 @@
 // Scenes that a program builds through the library.
 
 #include "cases.hpp"
-#include "forward/forward.hpp"
+#include "forward/model.hpp"
 #include "scenes/scenes.hpp"
 
 #include <fmt/format.h>
@@ -89,9 +89,10 @@ void spheres_with_less_help(Bench& bench) {
 
 void many_spheres(Bench& bench) {
     bench.need_gpu();
-    Result result = bench.time_scene(fill_grid(bench, 100'000, sphere(), true));
-    result.cells.clear();
-    Bench::report("shadows", result, "the forward draw has no shadows");
+    const FrameFunction change = fill_grid(bench, 100'000, sphere());
+    Bench::report("", bench.time_scene(change));
+    bench.scene.settings.shadows = true;
+    report_beyond_forward("shadows", bench.time_scene(change));
 }
 
 Case static_cubes(const std::string& name, std::size_t count) {
@@ -109,23 +110,25 @@ Case static_cubes(const std::string& name, std::size_t count) {
     return {name, {bench_side(ours, run), forward_grid(count, cube)}};
 }
 
+constexpr std::size_t moving_count = 1'000'000;
+
 /// Every cube bobs and spins, which the program works out on all cores.
+void move_cubes(std::span<const dvec3> places, int left, const auto& place) {
+    parallel_ranges(places.size(), 4096, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t index = begin; index < end; ++index) {
+            const float angle = 0.02F * static_cast<float>(left) + 0.21F * static_cast<float>(index % 1021);
+            const quat spin = glm::angleAxis(angle, vec3(0.6F, 0.8F, 0));
+            place(index, Pose{places[index] + dvec3(0, 0.2 * spin.w, 0), spin});
+        }
+    });
+}
+
 void moving_cubes(Bench& bench) {
-    const std::vector<dvec3> places = scenes::grid(1'000'000);
+    const std::vector<dvec3> places = scenes::grid(moving_count);
     const std::vector<Entity> cubes = fill(bench, places, cube());
-    bench.set_stage(scenes::grid_eye(places.size()));
-    const auto move_all = [&](int left, const auto& place) {
-        parallel_ranges(cubes.size(), 4096, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t index = begin; index < end; ++index) {
-                const float angle =
-                    0.02F * static_cast<float>(left) + 0.21F * static_cast<float>(index % 1021);
-                const quat spin = glm::angleAxis(angle, vec3(0.6F, 0.8F, 0));
-                place(index, Pose{places[index] + dvec3(0, 0.2 * spin.w, 0), spin});
-            }
-        });
-    };
+    bench.set_stage(scenes::grid_eye(moving_count));
     Bench::report("scene", bench.time_overlapped([&](int left) {
-        move_all(left, [&](std::size_t index, const Pose& pose) {
+        move_cubes(places, left, [&](std::size_t index, const Pose& pose) {
             bench.scene.transform(cubes[index]).set_pose(pose);
         });
         bench.scene.submit(bench.target);
@@ -138,10 +141,30 @@ void moving_cubes(Bench& bench) {
     frame.instances = nullptr;
     frame.packet.draws = draws;
     Bench::report("packet", bench.time_overlapped([&](int left) {
-        move_all(left, [&](std::size_t index, const Pose& pose) { draws[index].model = pose.matrix(); });
+        move_cubes(places, left,
+                   [&](std::size_t index, const Pose& pose) { draws[index].model = pose.matrix(); });
         bench.renderer.submit(bench.target, frame);
     }),
                   "update included, frames overlapped");
+}
+
+/// The matrices are written straight into staging memory.
+void forward_moving_cubes(Bench& bench) {
+    const std::vector<dvec3> places = scenes::grid(moving_count);
+    const dvec3 eye = scenes::grid_eye(moving_count);
+    bench.set_stage(eye);
+    ModelData data;
+    scenes::add(data, cube(), scenes::terracotta());
+    Forward forward(bench);
+    ForwardModel model(forward, std::move(data));
+    const auto frame = [&](int left) {
+        const std::span<glm::mat4x3> matrices = model.pose(moving_count);
+        move_cubes(places, left, [&](std::size_t index, const Pose& pose) {
+            matrices[index] = glm::mat4x3(pose.matrix());
+        });
+        forward.submit(model, Viewpoint::looking_at(eye, dvec3(0)));
+    };
+    Bench::report("", bench.time_overlapped(frame, [&] { return forward.read(); }));
 }
 
 Case different_meshes() {
@@ -154,25 +177,6 @@ Case different_meshes() {
     return {"10,000 different meshes, 1,000 materials",
             {bench_side(ours, run),
              forward_side([](const Options&) { return scenes::different_meshes(); }, eye)}};
-}
-
-void crowd(Bench& bench) {
-    const Ref<Model> model =
-        bench.resources.load_model(bench.options().asset("gltf/CesiumMan/glTF-Binary/CesiumMan.glb"));
-    bench.set_stage({0, 14, 32});
-    for (int index = 0; index < 1000; ++index) {
-        const dvec3 place = dvec3(index % 40 - 19.5, 0, std::floor(index / 40.0) - 12);
-        ModelInstance& walker = bench.scene.model_instance(bench.scene.add(model, {place}));
-        walker.play(0U, {.speed = 0.8F + 0.01F * static_cast<float>(index % 41)});
-        walker.seek(0.037F * static_cast<float>(index));
-    }
-    for (const bool shadows : {false, true}) {
-        bench.scene.settings.shadows = shadows;
-        Bench::report(shadows ? "animated, shadows" : "animated",
-                      bench.time_scene([&](int) { bench.scene.advance(1.0F / 60); }));
-    }
-    Bench::report("animated, shadows, overlapped",
-                  bench.time_overlapped([&](int) { bench.scene.submit(bench.target, 1.0F / 60); }));
 }
 
 } // namespace
@@ -189,9 +193,9 @@ Cases workloads() {
             {"100,000 spheres", {bench_side(ours, many_spheres), forward_grid(100'000, sphere, true)}},
             static_cubes("10,000 static cubes", 10'000),
             static_cubes("1,000,000 static cubes", 1'000'000),
-            {"1,000,000 moving cubes", {bench_side(ours, moving_cubes)}},
-            different_meshes(),
-            {"1,000 CesiumMan", {bench_side(ours, crowd)}}};
+            {"1,000,000 moving cubes",
+             {bench_side(ours, moving_cubes), bench_side("forward", forward_moving_cubes)}},
+            different_meshes()};
 }
 
 } // namespace tessera::bench

@@ -28,7 +28,7 @@ double cpu_milliseconds() {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Result, who, milliseconds, coverage, cells, cpu_milliseconds,
                                                 first_frame, peak_mebibytes, device_mebibytes,
-                                                automatic_over_forced, is_one_shot, variant, note)
+                                                automatic_over_forced, is_one_shot, draws_more, variant, note)
 
 double clock_milliseconds() {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch())

@@ -21,9 +21,10 @@ struct Result {
     double first_frame = 0;      ///< clock_milliseconds() when the first picture was done
     double peak_mebibytes = 0;
     double device_mebibytes = 0;
-    double automatic_over_forced = 0; ///< the time with RasterMode::automatic over the better forced mode's
+    double automatic_over_forced = 0; ///< the time with RasterMode::automatic over the best forced mode's
     bool is_one_shot = false;         ///< `milliseconds` is a whole process
-    std::string variant;
+    bool draws_more = false;          ///< than the other sides can, so it gets no ratio
+    std::string variant;              ///< another side's is set beside those of Tessera's that begin with it
     std::string note;
 };
 

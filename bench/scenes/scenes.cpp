@@ -123,6 +123,41 @@ ModelData different_meshes() {
     return scene;
 }
 
+dvec3 scattered(std::size_t index) {
+    return glm::fract(static_cast<double>(index + 1) * dvec3(0.8191725134, 0.6710436067, 0.5497004779));
+}
+
+ModelData hall() {
+    ModelData scene;
+    add(scene, shapes::cube({24, 0.2F, 24}), {.base_color = {0.45F, 0.3F, 0.2F, 1}, .roughness = 0.6F},
+        std::array{dvec3(12, -0.1, 12)});
+    const ModelData::Material plaster{.base_color = {0.8F, 0.78F, 0.7F, 1}, .roughness = 0.9F};
+    for (int line = 0; line <= 4; ++line) {
+        const float length = line % 4 == 0 ? 6 : 4.5F; // inner walls leave a doorway
+        for (int room = 0; room < 4; ++room) {
+            add(scene, shapes::cube({0.15F, 2.5F, length}), plaster,
+                std::array{dvec3(6 * line, 1.25, 6 * room + 3)});
+            add(scene, shapes::cube({length, 2.5F, 0.15F}), plaster,
+                std::array{dvec3(6 * room + 3, 1.25, 6 * line)});
+        }
+    }
+    std::vector meshes(350, shapes::sphere({.radius = 0.35F, .segments = 100, .rings = 101}));
+    parallel_for(meshes.size(), [&](std::size_t index) {
+        const vec3 waves = 8.0 + 25.0 * scattered(index + 1000);
+        for (vec3& position : meshes[index].positions) {
+            const vec3 ripple = glm::sin(position * waves);
+            position *= 1 + 0.25F * ripple.x * ripple.y * ripple.z;
+        }
+        meshes[index].tangents.clear();
+        generate_normals(meshes[index]);
+    });
+    for (std::size_t index = 0; index < meshes.size(); ++index) {
+        add(scene, std::move(meshes[index]), {.base_color = vec4(scattered(3 * index), 1), .roughness = 0.4F},
+            std::array{scattered(index) * dvec3(23, 0.6, 23) + dvec3(0.5, 0.3, 0.5)});
+    }
+    return scene;
+}
+
 ModelData one_triangle(const Folder& /*folder*/) {
     ModelData scene;
     add(scene, triangle(), terracotta());

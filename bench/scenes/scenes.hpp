@@ -23,6 +23,11 @@ void add(ModelData& scene, MeshData mesh, ModelData::Material material,
 /// 10,000 spheres, each bent in its own way, with 1,000 materials.
 [[nodiscard]] ModelData different_meshes();
 
+/// Sixteen rooms, 6 metres a side and open to the sky, with 350 different objects of 20,000 triangles.
+[[nodiscard]] ModelData hall();
+/// Evenly spread in [0, 1), and unrelated from one `index` to the next.
+[[nodiscard]] dvec3 scattered(std::size_t index);
+
 // These save their images in `folder`, and their textures' names are those of the files.
 [[nodiscard]] ModelData one_triangle(const Folder& folder);
 [[nodiscard]] ModelData room(const Folder& folder);

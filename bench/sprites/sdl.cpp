@@ -1,5 +1,5 @@
-// Usage: sdl_peer COUNT SIDE
-// Draws a swarm with SDL's GPU renderer and one texture, on the device that SDL prefers.
+// Usage: sdl_peer COUNT SIDE cpu|any
+// Draws a swarm with SDL's GPU renderer and one texture, on lavapipe or on the device that SDL prefers.
 
 #include "swarm.hpp"
 #include "tessera/core/error.hpp"
@@ -7,6 +7,7 @@
 #include <SDL3/SDL.h>
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <memory>
 
 namespace tessera::bench {
@@ -65,8 +66,11 @@ Result time_sdl(const Swarm& swarm) {
 
 int main(int argc, char** argv) {
     using namespace tessera::bench;
-    if (argc != 3) {
+    if (argc != 4) {
         return 2;
+    }
+    if (std::string_view(argv[3]) == "cpu") {
+        setenv("VK_DRIVER_FILES", LAVAPIPE_MANIFEST, 1);
     }
     print_result(time_sdl({std::stoul(argv[1]), static_cast<std::uint32_t>(std::stoul(argv[2]))}));
 }

@@ -65,8 +65,9 @@ Case swarm_case(const std::string& name, std::size_t count, std::uint32_t side) 
             Bench::report("nodes", time_nodes(bench, swarm));
         }
     };
-    return {name, {bench_side(ours, run), peer_side("SDL", "sdl_peer", [=](const Options&) {
-                       return Arguments{std::to_string(count), std::to_string(side)};
+    return {name, {bench_side(ours, run), peer_side("SDL", "sdl_peer", [=](const Options& options) {
+                       return Arguments{std::to_string(count), std::to_string(side),
+                                        options.on_cpu ? "cpu" : "any"};
                    })}};
 }
 

@@ -51,7 +51,8 @@ public:
                 outcome_.failures.push_back(row.name + ": Tessera drew nothing");
             }
             for (const Result& other : others_) {
-                if (other.is_one_shot == own.is_one_shot) {
+                if (!own.draws_more && other.is_one_shot == own.is_one_shot &&
+                    own.variant.starts_with(other.variant)) {
                     compare(row, other);
                 }
             }
@@ -126,8 +127,10 @@ fs::path Options::asset(const fs::path& name) const {
     return fs::absolute(assets / name);
 }
 
-fs::path Options::picture_file() const {
-    return pictures.empty() ? pictures : pictures / fmt::format("{}-{}.png", case_name, who);
+fs::path Options::picture_file(const std::string& variant) const {
+    return pictures.empty() ? pictures
+                            : pictures / fmt::format("{}{}{}-{}.png", case_name, variant.empty() ? "" : ", ",
+                                                     variant, who);
 }
 
 std::vector<std::string> side_command(const Options& options, const std::string& case_name,

@@ -29,7 +29,7 @@ struct Options {
         return asset("gltf/DamagedHelmet/glTF-Binary/DamagedHelmet.glb");
     }
     /// Where this side's picture goes; empty if it is not wanted.
-    [[nodiscard]] std::filesystem::path picture_file() const;
+    [[nodiscard]] std::filesystem::path picture_file(const std::string& variant = {}) const;
 };
 
 /// A side cannot run here, for the reason given.
