@@ -143,6 +143,9 @@ std::vector<std::string> side_command(const Options& options, const std::string&
 }
 
 Outcome run_cases(std::span<const Case> cases, const Options& options, const std::string& device) {
+    if (!options.pictures.empty()) {
+        fs::create_directories(options.pictures);
+    }
     Outcome outcome;
     for (const Case& each : cases) {
         if (!is_wanted(each, options)) {
