@@ -12,7 +12,6 @@ add_executable(tessera_bench
 add_dependencies(tessera_bench tessera_cli tessera_sandbox)
 target_link_libraries(tessera_bench PRIVATE bench_measure tessera::tessera nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 tessera_set_standards(tessera_bench)
-tessera_join_sources(tessera_bench)
 
 # The baseline shades with the engine's own lighting code, so it alone looks inside the render module.
 set(render ${PROJECT_SOURCE_DIR}/modules/render)

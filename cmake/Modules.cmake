@@ -8,11 +8,7 @@ function(tessera_set_standards target)
         # Descriptor structs are meant to be filled in part.
         -Wno-missing-field-initializers)
     target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fmt::fmt>)
-    if(TESSERA_SANITIZE)
-        tessera_join_sources(${target})
-        # One file's constant would shadow another's variables. The release build sees each file alone.
-        target_compile_options(${target} PRIVATE -Wno-shadow)
-    endif()
+    tessera_join_sources(${target})
 endfunction()
 
 # Makes the target's code report the branches that it takes.
@@ -86,7 +82,6 @@ function(tessera_add_tests name)
     target_include_directories(${target} PRIVATE src)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} tessera_test_support GTest::gmock_main)
     tessera_set_standards(${target})
-    tessera_join_sources(${target})
     # Test bodies are not hot, and optimising their macros triples the time to build them.
     target_compile_options(${target} PRIVATE -O0)
     gtest_discover_tests(${target} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES

@@ -35,8 +35,8 @@ function(tessera_compile_shaders target folder)
     target_include_directories(${target} SYSTEM PRIVATE ${generated})
 endfunction()
 
-# Embeds the text of every file under `folder`, for `target` to include as "glsl.inc": an array `glsl` of
-# pairs of path and text. Call it after tessera_compile_shaders.
+# Embeds the text of every file under `folder`, for `target` to include as "glsl.inc": an array `glsl_files`
+# of pairs of path and text. Call it after tessera_compile_shaders.
 function(tessera_embed_glsl target folder)
     set(output ${CMAKE_CURRENT_BINARY_DIR}/${target}_generated/glsl.inc)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)

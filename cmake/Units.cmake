@@ -4,7 +4,7 @@
 function(tessera_join_sources target)
     get_target_property(sources ${target} SOURCES)
     list(LENGTH sources count)
-    if(count EQUAL 1)
+    if(count EQUAL 1 OR CMAKE_BUILD_TYPE STREQUAL Debug)
         return()
     endif()
     foreach(source IN LISTS sources)
@@ -17,7 +17,7 @@ function(tessera_join_sources target)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# Keeps files out of every unit. Neither CMake nor the lint script joins a file with a definition of its own.
+# Keeps files out of every unit. CMake joins no file that has a definition of its own.
 function(tessera_keep_apart)
     foreach(source IN LISTS ARGN)
         string(MAKE_C_IDENTIFIER ${source} name)

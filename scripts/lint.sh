@@ -11,14 +11,12 @@ project_files() {
 }
 
 # Usage: tidy BUILD_FOLDER [OPTIONS] <FILES. Checks those of the files that the folder compiles.
-tidy() (
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
+tidy() {
     # Compiler warnings are left to GCC: clang reads the same flags differently.
-    awk -v scratch="$scratch" -f "$root/scripts/units.awk" - "$1/compile_commands.json" |
-        xargs -rL 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
+    awk -f "$root/scripts/units.awk" - "$1/compile_commands.json" |
+        xargs -rd '\n' -n 1 -P "$CMAKE_BUILD_PARALLEL_LEVEL" \
             "$root/.env/lint/bin/clang-tidy" --quiet --extra-arg={-w,--no-default-config} -p "$@"
-)
+}
 
 lint() {
     local format=(--dry-run --Werror) tools=$root/.env/lint/bin files status=0

@@ -17,7 +17,6 @@ tessera_compile_shaders(tessera_test_gpu ${CMAKE_CURRENT_SOURCE_DIR}/support SHA
 add_library(tessera_test_render STATIC support/pictures.cpp support/render.cpp)
 target_link_libraries(tessera_test_render PUBLIC tessera_test_gpu tessera::render)
 tessera_set_standards(tessera_test_render)
-tessera_join_sources(tessera_test_render)
 
 add_subdirectory(cli)
 add_subdirectory(conformance)

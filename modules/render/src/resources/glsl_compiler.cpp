@@ -17,8 +17,9 @@ namespace {
 #include "glsl.inc"
 
 const std::pair<std::string_view, std::string_view>* find_source(std::string_view path) {
-    const auto* found = std::ranges::find_if(glsl, [&](const auto& entry) { return entry.first == path; });
-    return found == std::end(glsl) ? nullptr : found;
+    const auto* found =
+        std::ranges::find_if(glsl_files, [&](const auto& entry) { return entry.first == path; });
+    return found == std::end(glsl_files) ? nullptr : found;
 }
 
 /// Serves #include from the sources embedded in the library.

@@ -10,14 +10,14 @@ namespace tessera::voxel {
 namespace {
 
 constexpr int margin = 16;
-constexpr int side = chunk_side + 2 * margin;
+constexpr int volume_side = chunk_side + 2 * margin;
 constexpr LightSample open_cell = 1U << open_cells_shift;
 /// The padded chunk, in the coordinates used here.
 constexpr Box core{ivec3(margin - 1), ivec3(margin + chunk_side + 1)};
 constexpr std::uint64_t core_bits = ((1ULL << padded_side) - 1) << (margin - 1);
 
-using Slab = std::array<std::uint64_t, side>;
-using Volume = std::array<Slab, side>;
+using Slab = std::array<std::uint64_t, volume_side>;
+using Volume = std::array<Slab, volume_side>;
 
 class Flood {
 public:
@@ -34,7 +34,7 @@ public:
     /// The same for cells whose light is already written.
     void add_lit(int y, const Slab& cells) {
         std::uint64_t any = 0;
-        for (int z = 0; z < side; ++z) {
+        for (int z = 0; z < volume_side; ++z) {
             front_[y][z] = cells[z];
             dark_[y][z] &= ~cells[z];
             any |= cells[z];
@@ -53,7 +53,7 @@ public:
             }
             const Slab own = front_[y];
             std::uint64_t any = 0;
-            for (int z = 1; z < side - 1; ++z) {
+            for (int z = 1; z < volume_side - 1; ++z) {
                 const std::uint64_t next =
                     (own[z] << 1U | own[z] >> 1U | own[z - 1] | own[z + 1] | below[z] | front_[y + 1][z]) &
                     dark_[y][z];
@@ -63,7 +63,7 @@ public:
             below = own;
             if (any != 0) {
                 layers_ |= 1ULL << y;
-                for (int z = 1; z < side - 1; ++z) {
+                for (int z = 1; z < volume_side - 1; ++z) {
                     brighten(y, z, front_[y][z], level);
                 }
             }
@@ -107,21 +107,22 @@ bool write_daylight(const Volume& open, const Volume& daylight, Padded<LightSamp
 
 void flood_daylight(const Surroundings& around, const Volume& open, Padded<LightSample>& light) {
     Volume daylight{};
-    for (int z = 0; z < side; ++z) {
-        for (int x = 0; x < side; ++x) {
-            if (const int floor = around.daylight_floor(x - margin, z - margin) + margin; floor < side) {
+    for (int z = 0; z < volume_side; ++z) {
+        for (int x = 0; x < volume_side; ++x) {
+            if (const int floor = around.daylight_floor(x - margin, z - margin) + margin;
+                floor < volume_side) {
                 daylight[std::max(floor, 0)][z] |= 1ULL << x;
             }
         }
     }
-    for (int y = 1; y < side; ++y) {
+    for (int y = 1; y < volume_side; ++y) {
         std::ranges::transform(daylight[y], daylight[y - 1], daylight[y].begin(), std::bit_or());
     }
     if (!write_daylight(open, daylight, light)) {
         return;
     }
     Flood flood(open, sky_light_shift, light);
-    for (int y = 0; y < side; ++y) {
+    for (int y = 0; y < volume_side; ++y) {
         flood.add_lit(y, daylight[y]);
     }
     for (int level = max_light - around.scale(); level > 0; level -= around.scale()) {
@@ -156,8 +157,8 @@ void flood_lamps(const Surroundings& around, const Volume& open, Padded<LightSam
 
 void flood_light(const Surroundings& around, Padded<LightSample>& light) {
     Volume open;
-    for (int y = 0; y < side; ++y) {
-        for (int z = 0; z < side; ++z) {
+    for (int y = 0; y < volume_side; ++y) {
+        for (int z = 0; z < volume_side; ++z) {
             open[y][z] = ~around.wide_row(y - margin, z - margin, &SealedChunk::RowMasks::opaque);
         }
     }
