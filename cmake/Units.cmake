@@ -16,11 +16,3 @@ function(tessera_join_sources target)
     # GCC takes every included file for a header, where a file-local type would be a fault.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
-
-# Keeps files out of every unit. CMake joins no file that has a definition of its own.
-function(tessera_keep_apart)
-    foreach(source IN LISTS ARGN)
-        string(MAKE_C_IDENTIFIER ${source} name)
-        set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS TESSERA_APART=${name})
-    endforeach()
-endfunction()

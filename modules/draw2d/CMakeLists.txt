@@ -3,7 +3,9 @@ tessera_add_module(draw2d
         src/canvas.cpp src/glyph_atlas.cpp src/layout_cache.cpp src/node.cpp src/nodes.cpp src/particles.cpp
         src/shapes.cpp src/sheet.cpp src/text.cpp src/tile_map.cpp
     PUBLIC tessera::render)
-tessera_keep_apart(src/glyph_atlas.cpp src/layout_cache.cpp src/text.cpp) # only programs with text link fonts
+# So that only programs with text link the font libraries.
+set_source_files_properties(src/glyph_atlas.cpp src/layout_cache.cpp src/text.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Lets a sprite's way through the canvas be inlined in position-independent code.
 target_compile_options(tessera_draw2d PRIVATE -fno-semantic-interposition)
 

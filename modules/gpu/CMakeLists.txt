@@ -9,7 +9,8 @@ tessera_add_module(gpu
     PUBLIC tessera::core Vulkan::Vulkan
     PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(tessera_gpu SYSTEM PRIVATE ${TESSERA_VMA_INCLUDE_DIR})
-tessera_keep_apart(src/vma.cpp) # it must be the first to include the header
+# It must be the first to include the header.
+set_source_files_properties(src/vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 tessera_add_tests(gpu
     SOURCES tests/gpu_test.cpp

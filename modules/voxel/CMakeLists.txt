@@ -15,7 +15,8 @@ tessera_add_module(voxel
     PRIVATE hwy::hwy SQLite3::SQLite3 Threads::Threads zstd::libzstd_shared)
 # A saved world needs the same terrain on every processor, so no multiply may be fused with an add.
 set_source_files_properties(${landscape} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-tessera_keep_apart(src/landscape/noise.cpp src/meshing/greedy.cpp) # they include themselves
+# These include themselves.
+set_source_files_properties(src/landscape/noise.cpp src/meshing/greedy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Kernels are built for AVX-512, AVX2 and the baseline, and chosen at run time.
 target_compile_definitions(tessera_voxel PRIVATE
     "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR|HWY_AVX10_2|HWY_ALL_SVE)")
